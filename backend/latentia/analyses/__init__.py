@@ -1,0 +1,1 @@
+"""Analyses: a spec and a data set in, a result out."""

@@ -1,0 +1,40 @@
+"""What the user asks for. Every interface builds the same spec."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, field_validator
+
+from latentia.data.selection import Selection
+
+MAX_CLASSES = 30
+MAX_STARTS = 100_000
+
+Variances = Literal["equal", "varying"]
+Covariances = Literal["zero", "equal", "varying"]
+
+
+class FitSpec(Selection):
+    """Fit one model for each number of classes."""
+
+    kind: Literal["fit"] = "fit"
+    classes: list[Annotated[int, Field(ge=1, le=MAX_CLASSES)]] = Field(
+        default=[1, 2, 3, 4, 5], min_length=1, description="The numbers of classes to fit."
+    )
+    variances: Variances = Field(
+        default="equal", description="Whether continuous items' variances differ between classes."
+    )
+    covariances: Covariances = Field(
+        default="zero", description="How continuous items covary within a class."
+    )
+    starts: int | None = Field(
+        default=None,
+        ge=1,
+        le=MAX_STARTS,
+        description="Run exactly this many random starts. Default: search adaptively.",
+    )
+    seed: int = Field(default=1, ge=0, lt=2**53, description="Seeds the random starts.")
+
+    @field_validator("classes")
+    @classmethod
+    def _in_order(cls, classes: list[int]) -> list[int]:
+        return sorted(set(classes))

@@ -1,0 +1,1 @@
+"""File readers, the codebook and response patterns."""

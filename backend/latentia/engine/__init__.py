@@ -1,0 +1,1 @@
+"""Model parts, kernels and the search. Arrays in, arrays out."""

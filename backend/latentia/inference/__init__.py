@@ -1,0 +1,1 @@
+"""What is concluded from a fitted model: criteria, tests and diagnostics."""

@@ -1,0 +1,1 @@
+"""Tables, figures and prose, each defined once for every interface."""

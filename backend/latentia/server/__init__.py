@@ -1,0 +1,1 @@
+"""HTTP routes, sign-in, storage and the job queue."""
