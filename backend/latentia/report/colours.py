@@ -1,0 +1,35 @@
+"""The colours of classes and answer categories, the same in every figure and on the page."""
+
+INK = "#1c2530"
+MUTED = "#586472"
+GRID = "#e6e9ed"
+WHITE = "#ffffff"
+
+
+def blend(start: str, end: str, fraction: float) -> str:
+    """The colour that lies `fraction` of the way from `start` to `end`."""
+    channels = zip(bytes.fromhex(start[1:]), bytes.fromhex(end[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * fraction) for a, b in channels).hex()
+
+
+# From the colour-blind-safe schemes of Okabe and Ito and of Paul Tol, without the pale ones.
+_HUES = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#332288"),
+    *("#d55e00", "#56b4e9", "#882255", "#999933", "#555555"),
+)
+
+# Nobody can tell thirty hues apart, so later classes repeat them darker, then lighter.
+# Figures add markers and dashes.
+CLASS_COLOURS = [
+    *_HUES,
+    *(blend(hue, INK, 0.45) for hue in _HUES),
+    *(blend(hue, WHITE, 0.4) for hue in _HUES),
+]
+
+
+def category_colours(n_categories: int, ordered: bool) -> list[str]:
+    """Light to dark along a scale, so that order survives greyscale; pastels without an order."""
+    if ordered:
+        steps = max(n_categories - 1, 1)
+        return [blend("#e1eaf2", "#1d3a57", i / steps) for i in range(n_categories)]
+    return [blend(CLASS_COLOURS[i % len(CLASS_COLOURS)], WHITE, 0.55) for i in range(n_categories)]
