@@ -1,0 +1,28 @@
+"""Pydantic's findings as one readable message."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+MAX_FINDINGS = 3
+
+
+def describe_invalid(errors: Sequence[Mapping[str, Any]]) -> str:
+    """Takes the list that a validation error's `errors()` gives."""
+    findings = [_describe(error) for error in errors[:MAX_FINDINGS]]
+    if len(errors) > MAX_FINDINGS:
+        findings.append(f"There are {len(errors) - MAX_FINDINGS} more problems.")
+    return " ".join(findings)
+
+
+def _describe(error: Mapping[str, Any]) -> str:
+    place = ".".join(part for part in error["loc"] if isinstance(part, str)) or "input"
+    match error["type"]:
+        case "json_invalid":
+            return f"This is not valid JSON: {error['ctx']['error']}."
+        case "missing":
+            return f"'{place}' is missing, and is required."
+        case "extra_forbidden":
+            return f"'{place}' is not a known setting. Check its spelling, or remove it."
+    value = error["input"]
+    found = f" cannot be {value!r:.60}" if isinstance(value, str | int | float) else " is not valid"
+    return f"'{place}'{found}. {error['msg'].removeprefix('Value error, ')}."

@@ -1,0 +1,53 @@
+"""The web application, put together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import FastAPI
+
+from latentia.server.folder import DataFolder
+from latentia.server.guard import Guard
+from latentia.server.pool import WorkerPool
+from latentia.server.problems import answer_errors
+from latentia.server.routes import analyses, datasets, pages, reports, session
+from latentia.server.schemas import Problem
+from latentia.server.settings import Settings
+
+
+def create_app(folder: DataFolder, settings: Settings, hosts: set[str] | None) -> FastAPI:
+    """The caller must hold `folder.exclusive()`. `hosts` is as for `Guard`."""
+    app = _routes()
+    app.state.folder = folder
+    app.state.pool = WorkerPool(folder, settings.jobs, settings.workers)
+    app.add_middleware(Guard, folder=folder, hosts=hosts, max_upload_mb=settings.max_upload_mb)
+    answer_errors(app)
+    return app
+
+
+def openapi_schema() -> dict[str, Any]:
+    """The description of the REST API, from which the frontend's types are generated."""
+    return _routes().openapi()
+
+
+def _routes() -> FastAPI:
+    app = FastAPI(
+        title="Latentia",
+        version=version("latentia"),
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # Both documentation pages load their scripts from a CDN.
+        redoc_url=None,
+        responses={"4XX": {"model": Problem, "description": "The request was refused."}},
+        generate_unique_id_function=lambda route: route.name,
+        lifespan=_run_workers,
+    )
+    for module in (session, datasets, analyses, reports, pages):
+        app.include_router(module.router)
+    return app
+
+
+@asynccontextmanager
+async def _run_workers(app: FastAPI) -> AsyncIterator[None]:
+    with app.state.pool.running():
+        yield

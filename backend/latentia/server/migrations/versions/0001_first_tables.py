@@ -1,0 +1,60 @@
+"""Users, tokens, data sets, analyses and jobs."""
+
+import sqlalchemy as sa
+from alembic import op
+from sqlalchemy.schema import SchemaItem
+
+revision = "0001"
+down_revision = None
+
+
+def _create(table: str, *columns: SchemaItem) -> None:
+    op.create_table(
+        table,
+        sa.Column("id", sa.String, primary_key=True),
+        sa.Column("created_at", sa.DateTime, nullable=False),
+        *columns,
+    )
+
+
+def _belongs_to(name: str, table: str) -> SchemaItem:
+    parent = sa.ForeignKey(f"{table}.id", ondelete="CASCADE")
+    return sa.Column(name, sa.String, parent, nullable=False, index=True)
+
+
+def upgrade() -> None:
+    _create("users", sa.Column("name", sa.String, nullable=False, unique=True))
+    _create(
+        "tokens",
+        _belongs_to("user_id", "users"),
+        sa.Column("kind", sa.String(16), nullable=False),
+        sa.Column("digest", sa.String, nullable=False, unique=True),
+        sa.Column("expires_at", sa.DateTime),
+    )
+    _create(
+        "datasets",
+        _belongs_to("owner_id", "users"),
+        sa.Column("name", sa.String, nullable=False),
+        sa.Column("n_rows", sa.Integer, nullable=False),
+        sa.Column("n_columns", sa.Integer, nullable=False),
+        sa.Column("simulated", sa.Boolean, nullable=False),
+        sa.Column("codebook", sa.Text, nullable=False),
+    )
+    _create(
+        "analyses",
+        _belongs_to("dataset_id", "datasets"),
+        _belongs_to("owner_id", "users"),
+        sa.Column("spec", sa.Text, nullable=False),
+        sa.Column("class_names", sa.JSON, nullable=False),
+        sa.Column("result", sa.Text),
+    )
+    _create(
+        "jobs",
+        _belongs_to("analysis_id", "analyses"),
+        sa.Column("status", sa.String(16), nullable=False, index=True),
+        sa.Column("attempts", sa.Integer, nullable=False),
+        sa.Column("crashes", sa.Integer, nullable=False),
+        sa.Column("leased_until", sa.DateTime),
+        sa.Column("progress", sa.Text),
+        sa.Column("error", sa.String),
+    )

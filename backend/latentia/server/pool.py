@@ -1,0 +1,161 @@
+"""Warm worker processes, each fed from the queue by a thread of the server."""
+
+import logging
+import multiprocessing
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from multiprocessing.connection import Connection
+
+from latentia.server.folder import DataFolder
+from latentia.server.queue import JobQueue, Lease
+from latentia.server.worker import COMPILING, READY, STOP, Failed, Finished, Task, Update, work
+
+log = logging.getLogger(__name__)
+
+HEARTBEAT_SECONDS = 0.5
+STOP_GRACE_SECONDS = 3.0
+IDLE_SECONDS = 2.0  # Only dead workers and lapsed leases wait for this; new jobs wake a thread.
+RESTART_PAUSE_SECONDS = 1.0
+
+# Why a job has to wait, by the state of the workers.
+_STARTING = "Starting the engine"
+_COMPILING = "Compiling the engine. This happens only once, and takes about half a minute"
+_BUSY = "Waiting for a free worker"
+_BROKEN = "The engine could not start, and is being tried again. The server's log says why"
+
+
+class _WorkerLostError(Exception):
+    """The worker process died, or must be replaced."""
+
+
+class WorkerPool:
+    """Runs queued jobs, one to a process, so that a crash costs only the job that caused it."""
+
+    def __init__(self, folder: DataFolder, n_processes: int, n_threads: int | None) -> None:
+        self.queue = JobQueue(folder)
+        self.reason_to_wait = _STARTING
+        self._folder = folder
+        self._n_threads = n_threads
+        self._wake_ups = [threading.Event() for _ in range(n_processes)]
+        self._closing = threading.Event()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Jobs that are unfinished at the end stay in the queue for the next start."""
+        self.queue.recover()
+        threads = [
+            threading.Thread(target=self._keep_worker, args=[wake_up], daemon=True)
+            for wake_up in self._wake_ups
+        ]
+        for thread in threads:
+            thread.start()
+        try:
+            yield
+        finally:
+            self._closing.set()
+            self.wake()
+            for thread in threads:
+                thread.join()
+
+    def wake(self) -> None:
+        """Tell idle workers that the queue has a new job."""
+        for wake_up in self._wake_ups:
+            wake_up.set()
+
+    def _keep_worker(self, wake_up: threading.Event) -> None:
+        while not self._closing.is_set():
+            try:
+                with _spawn() as worker:
+                    self._await_warm_up(worker)
+                    self._feed(worker, wake_up)
+            except _WorkerLostError:
+                continue
+            except Exception:  # Such as a full disk. The lease lapses, and the job is run again.
+                log.exception("A worker had to be restarted")
+                self._closing.wait(RESTART_PAUSE_SECONDS)
+
+    def _await_warm_up(self, worker: Connection) -> None:
+        try:
+            while (message := self._receive(worker)) != READY:
+                if message == COMPILING and self.reason_to_wait != _COMPILING:
+                    self.reason_to_wait = _COMPILING
+                    log.info("%s.", _COMPILING)
+        except _WorkerLostError:
+            if not self._closing.wait(RESTART_PAUSE_SECONDS):
+                self.reason_to_wait = _BROKEN
+            raise
+        self.reason_to_wait = _BUSY
+
+    def _feed(self, worker: Connection, wake_up: threading.Event) -> None:
+        # An idle worker says nothing, so its pipe is readable only if it has died.
+        while not self._closing.is_set() and not worker.poll():
+            wake_up.clear()
+            lease = self.queue.claim()
+            if lease is None:
+                if not self._closing.is_set():
+                    wake_up.wait(IDLE_SECONDS)
+                continue
+            try:
+                self._run(worker, lease)
+            except _WorkerLostError:
+                if not self._closing.is_set():
+                    self.queue.record_crash(lease)
+                    self.wake()
+                raise
+
+    def _run(self, worker: Connection, lease: Lease) -> None:
+        dataset_path = self._folder.dataset_path(lease.dataset_id)
+        _send(worker, Task(dataset_path, lease.spec, self._n_threads))
+        wanted = True
+        while wanted:
+            match self._receive(worker):
+                case Finished(result):
+                    return self.queue.finish(lease, result)
+                case Failed(error):
+                    return self.queue.fail(lease, error)
+                case Update(progress, partial):
+                    wanted = self.queue.renew(lease, progress, partial)
+                case _:
+                    wanted = self.queue.renew(lease)
+        return self._stop_task(worker)
+
+    def _stop_task(self, worker: Connection) -> None:
+        """Ask first, because a worker that obeys stays warm."""
+        _send(worker, STOP)
+        deadline = time.monotonic() + STOP_GRACE_SECONDS
+        while not isinstance(self._receive(worker), Finished | Failed):
+            if time.monotonic() > deadline:
+                raise _WorkerLostError
+
+    def _receive(self, worker: Connection) -> object:
+        """The worker's next message, or None if it is silent for a heartbeat."""
+        if self._closing.is_set():
+            raise _WorkerLostError
+        try:
+            return worker.recv() if worker.poll(HEARTBEAT_SECONDS) else None
+        except (EOFError, OSError) as error:
+            raise _WorkerLostError from error
+
+
+def _send(worker: Connection, message: object) -> None:
+    try:
+        worker.send(message)
+    except OSError as error:
+        raise _WorkerLostError from error
+
+
+@contextmanager
+def _spawn() -> Iterator[Connection]:
+    context = multiprocessing.get_context("spawn")  # Forking a threaded server is unsafe.
+    ours, theirs = context.Pipe()
+    process = context.Process(target=work, args=[theirs], name="latentia-worker", daemon=True)
+    with theirs:  # Our copy must close, or the worker's death would go unnoticed.
+        process.start()
+    with ours:
+        try:
+            yield ours
+        finally:
+            process.kill()
+            process.join()

@@ -1,0 +1,48 @@
+"""One format for every error: {"detail": "a readable message"}."""
+
+import json
+import logging
+from collections.abc import Mapping
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from sqlalchemy.exc import IntegrityError, OperationalError
+
+from latentia.errors import InputError
+from latentia.report.validation import describe_invalid
+
+log = logging.getLogger(__name__)
+
+
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+    # json.dumps escapes whatever the message quotes, even text that is not valid Unicode.
+    return Response(json.dumps({"detail": detail}), status, headers, "application/json")
+
+
+def answer_errors(app: FastAPI) -> None:
+    """FastAPI already answers an HTTPException in this format."""
+
+    @app.exception_handler(InputError)
+    async def bad_input(request: Request, error: InputError) -> Response:
+        return problem(422, str(error))
+
+    @app.exception_handler(RequestValidationError)
+    async def bad_request(request: Request, error: RequestValidationError) -> Response:
+        # Each place starts with "body", "query" or "path", which helps only when it is alone.
+        errors = [{**each, "loc": each["loc"][1:] or each["loc"]} for each in error.errors()]
+        return problem(422, describe_invalid(errors))
+
+    @app.exception_handler(IntegrityError)
+    async def lost_race(request: Request, error: IntegrityError) -> Response:
+        return problem(409, "What this request refers to has just been deleted.")
+
+    @app.exception_handler(OSError)
+    @app.exception_handler(OperationalError)
+    async def bad_storage(request: Request, error: OSError | OperationalError) -> Response:
+        log.error("The data folder could not be used", exc_info=error)
+        reason = error.strerror if isinstance(error, OSError) else error.orig
+        return problem(503, f"The server could not use its data folder: {reason}.")
+
+    @app.exception_handler(Exception)
+    async def bug(request: Request, error: Exception) -> Response:
+        return problem(500, "Latentia met an unexpected error. The server's log has the details.")

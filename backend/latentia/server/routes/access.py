@@ -1,0 +1,64 @@
+"""What a route can ask for. Data sets and analyses are reached only through these checks."""
+
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request
+from fastapi.security import HTTPBearer
+from sqlalchemy import Select, select
+from sqlalchemy.orm import undefer
+
+from latentia.server.folder import DataFolder
+from latentia.server.pool import WorkerPool
+from latentia.server.tables import AnalysisRow, DatasetRow
+
+# `Guard` has checked the token already; this only declares it in the OpenAPI schema.
+bearer_token = Depends(HTTPBearer(auto_error=False, description="From `latentia token`."))
+
+
+async def _folder(request: Request) -> DataFolder:
+    folder: DataFolder = request.app.state.folder
+    return folder
+
+
+async def _pool(request: Request) -> WorkerPool:
+    pool: WorkerPool = request.app.state.pool
+    return pool
+
+
+async def _user_id(request: Request) -> str:
+    user_id: str = request.state.user_id
+    return user_id
+
+
+Folder = Annotated[DataFolder, Depends(_folder)]
+Pool = Annotated[WorkerPool, Depends(_pool)]
+UserId = Annotated[str, Depends(_user_id)]
+
+
+def visible_datasets(user_id: str) -> Select[DatasetRow]:
+    return select(DatasetRow).where(DatasetRow.owner_id == user_id)
+
+
+def visible_analyses(user_id: str) -> Select[AnalysisRow]:
+    """An analysis is as private as its data."""
+    datasets = visible_datasets(user_id).with_only_columns(DatasetRow.id)
+    return select(AnalysisRow).where(AnalysisRow.dataset_id.in_(datasets))
+
+
+def find_dataset(folder: Folder, user_id: UserId, id: str) -> DatasetRow:
+    query = visible_datasets(user_id).options(undefer(DatasetRow.codebook))
+    with folder.transaction() as db:
+        if row := db.scalar(query.where(DatasetRow.id == id)):
+            return row
+    raise HTTPException(404, f"There is no data set '{id}'. It may have been deleted.")
+
+
+def find_analysis(folder: Folder, user_id: UserId, id: str) -> AnalysisRow:
+    with folder.transaction() as db:
+        if row := db.scalar(visible_analyses(user_id).where(AnalysisRow.id == id)):
+            return row
+    raise HTTPException(404, f"There is no analysis '{id}'. It may have been deleted.")
+
+
+FoundDataset = Annotated[DatasetRow, Depends(find_dataset)]
+FoundAnalysis = Annotated[AnalysisRow, Depends(find_analysis)]

@@ -1,0 +1,48 @@
+"""The browser interface: static files, which hold no data and need no sign-in."""
+
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.convertors import PathConvertor, register_url_convertor
+
+
+class _ViewPath(PathConvertor):
+    """Leaves the API alone, so that a wrong address or method there gets its 404 or 405."""
+
+    regex = "(?!api/|assets/).*"
+
+
+register_url_convertor("view", _ViewPath())
+router = APIRouter(include_in_schema=False)
+
+_BUILD = Path(__file__).parents[1] / "static"
+_interface = StaticFiles(directory=_BUILD, check_dir=False)
+_plotly = StaticFiles(packages=[("plotly", "package_data")])
+
+
+@router.api_route("/plotly.min.js", methods=["GET", "HEAD"])
+async def get_plotly(request: Request) -> Response:
+    return await _file(_plotly, "plotly.min.js", request, "max-age=86400")
+
+
+@router.api_route("/assets/{name}", methods=["GET", "HEAD"])
+async def get_asset(request: Request, name: str) -> Response:
+    # The build puts a hash of each asset's content in its name.
+    return await _file(_interface, f"assets/{name}", request, "max-age=31536000, immutable")
+
+
+@router.api_route("/{path:view}", methods=["GET", "HEAD"])
+async def get_page(request: Request) -> Response:
+    """Every other address is a view that the interface draws by itself."""
+    if not (_BUILD / "index.html").is_file():
+        raise HTTPException(
+            503, "The browser interface has not been built. Install Latentia with `pip install .`"
+        )
+    return await _file(_interface, "index.html", request, "no-cache")
+
+
+async def _file(files: StaticFiles, path: str, request: Request, caching: str) -> Response:
+    response = await files.get_response(path, request.scope)
+    response.headers["Cache-Control"] = caching
+    return response

@@ -1,0 +1,75 @@
+"""Running the server until it is told to stop."""
+
+import errno
+import ipaddress
+import logging
+import socket
+import threading
+import webbrowser
+
+import uvicorn
+
+from latentia.errors import InputError
+from latentia.server.accounts import issue_link
+from latentia.server.app import create_app
+from latentia.server.folder import DataFolder
+from latentia.server.settings import Settings
+
+_LOOPBACK_NAMES = {"localhost", "127.0.0.1", "::1"}
+
+
+def serve(settings: Settings) -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("latentia").setLevel(logging.INFO)
+    with (
+        DataFolder(settings.data_dir) as folder,
+        folder.exclusive(),
+        _listen(settings.host, settings.port) as listener,
+    ):
+        address, port = listener.getsockname()[:2]
+        config = uvicorn.Config(
+            create_app(folder, settings, _allowed_hosts(settings, address)),
+            log_level="warning",
+            access_log=False,  # It would record sign-in links.
+            lifespan="on",
+            timeout_graceful_shutdown=5,
+        )
+        url = settings.url(port)
+        print(
+            f"Latentia is running at {url}, with its data in {folder.path}\n"
+            f"Sign in with this link, which works once:\n\n    {issue_link(folder, url)}\n\n"
+            "Press Ctrl-C to stop.",
+            flush=True,
+        )
+        if settings.browser:
+            # The browser gets a link of its own, so that the printed one still works.
+            link = issue_link(folder, url)
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        uvicorn.Server(config).run(sockets=[listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Bind here rather than in uvicorn, to explain a failure and to learn which port 0 became."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(
+                f"Port {port} on {host} is already in use. "
+                "Stop the program that uses it, or choose another port with --port."
+            ) from error
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Check --host and --port."
+        ) from error
+    # asyncio does this only for sockets that it made. Without it, replies wait 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _allowed_hosts(settings: Settings, address: str) -> set[str] | None:
+    """A server on a network can have any name, unless the operator lists them."""
+    listed = set(settings.allowed_hosts.lower().replace(",", " ").split())
+    if listed or ipaddress.ip_address(address).is_loopback:
+        return listed | _LOOPBACK_NAMES | {settings.host.lower()}
+    return None

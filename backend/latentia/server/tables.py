@@ -1,0 +1,124 @@
+"""The database's tables. Every change here needs a revision in migrations/versions."""
+
+import secrets
+from datetime import UTC, datetime
+from typing import Any, ClassVar, Literal, get_args
+
+from pydantic import BaseModel
+from sqlalchemy import JSON, DateTime, Dialect, Enum, ForeignKey, Text, TypeDecorator, func, select
+from sqlalchemy.orm import DeclarativeBase, Mapped, column_property, mapped_column, relationship
+
+from latentia.analyses.results import FitResult, Progress
+from latentia.analyses.spec import FitSpec
+from latentia.data.codebook import Codebook
+
+Status = Literal["queued", "running", "done", "failed", "cancelled"]
+TokenKind = Literal["api", "link", "session"]
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Moment(TypeDecorator[datetime]):
+    """A time in UTC. SQLite would otherwise drop the zone."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return None if value is None else value.replace(tzinfo=UTC)
+
+
+class Document(TypeDecorator[BaseModel]):
+    """A pydantic model, stored as JSON text."""
+
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, model: type[BaseModel]) -> None:
+        super().__init__()
+        self.model = model
+
+    def process_bind_param(self, value: BaseModel | None, dialect: Dialect) -> str | None:
+        return None if value is None else value.model_dump_json()
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> BaseModel | None:
+        return None if value is None else self.model.model_validate_json(value)
+
+
+class Row(DeclarativeBase):
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    created_at: Mapped[datetime] = mapped_column(Moment, default=now)
+
+
+def _belongs_to(table: str) -> Mapped[str]:
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), index=True)
+
+
+class UserRow(Row):
+    __tablename__ = "users"
+
+    name: Mapped[str] = mapped_column(unique=True)
+
+
+class TokenRow(Row):
+    __tablename__ = "tokens"
+
+    user_id: Mapped[str] = _belongs_to("users")
+    kind: Mapped[TokenKind] = mapped_column(Enum(*get_args(TokenKind), length=16))
+    digest: Mapped[str] = mapped_column(unique=True)
+    expires_at: Mapped[datetime | None] = mapped_column(Moment)
+
+
+class JobRow(Row):
+    """The queue. It is apart from the analyses so that a heartbeat does not rewrite a result."""
+
+    __tablename__ = "jobs"
+
+    analysis_id: Mapped[str] = _belongs_to("analyses")
+    status: Mapped[Status] = mapped_column(
+        Enum(*get_args(Status), length=16), default="queued", index=True
+    )
+    attempts: Mapped[int] = mapped_column(default=0)
+    crashes: Mapped[int] = mapped_column(default=0)
+    leased_until: Mapped[datetime | None] = mapped_column(Moment)
+    progress: Mapped[Progress | None] = mapped_column(Document(Progress))
+    error: Mapped[str | None]
+
+
+class AnalysisRow(Row):
+    __tablename__ = "analyses"
+
+    dataset_id: Mapped[str] = _belongs_to("datasets")
+    owner_id: Mapped[str] = _belongs_to("users")
+    spec: Mapped[FitSpec] = mapped_column(Document(FitSpec))
+    class_names: Mapped[dict[str, list[str]]] = mapped_column(JSON, default=dict)
+    result: Mapped[FitResult | None] = mapped_column(Document(FitResult))
+
+    # One query reads both, so a reader never pairs "done" with a partial result.
+    job: Mapped[JobRow] = relationship(lazy="joined", innerjoin=True)
+
+
+class DatasetRow(Row):
+    """The answers themselves are in a file: see `DataFolder.dataset_path`."""
+
+    __tablename__ = "datasets"
+
+    owner_id: Mapped[str] = _belongs_to("users")
+    name: Mapped[str]
+    n_rows: Mapped[int]
+    n_columns: Mapped[int]
+    simulated: Mapped[bool]
+    codebook: Mapped[Codebook] = mapped_column(Document(Codebook), deferred=True)
+
+    n_analyses: ClassVar[Mapped[int]]
+
+
+DatasetRow.n_analyses = column_property(
+    select(func.count()).where(AnalysisRow.dataset_id == DatasetRow.id).scalar_subquery()
+)

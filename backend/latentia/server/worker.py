@@ -1,0 +1,112 @@
+"""What runs inside a worker process. It talks only to the server, through a pipe.
+
+Heavy imports wait until `attach_to_server` has run: they take seconds, and a Ctrl-C in that time
+would print a traceback.
+"""
+
+from __future__ import annotations
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from latentia.errors import InputError
+
+if TYPE_CHECKING:
+    from latentia.analyses.results import FitResult, Progress
+    from latentia.analyses.spec import FitSpec
+
+log = logging.getLogger(__name__)
+
+COMPILING, READY, STOP = "compiling", "ready", "stop"
+
+
+@dataclass
+class Task:
+    dataset_path: Path
+    spec: FitSpec
+    workers: int | None
+
+
+@dataclass
+class Update:
+    progress: Progress
+    result: FitResult | None  # Sent only when it has grown.
+
+
+@dataclass
+class Finished:
+    result: FitResult
+
+
+@dataclass
+class Failed:
+    error: str
+
+
+class _StoppedError(Exception):
+    """The server no longer wants the task."""
+
+
+def attach_to_server() -> None:
+    """Leave Ctrl-C to the server, and end when it does, even if it is killed."""
+
+    def follow() -> None:
+        if server := multiprocessing.parent_process():
+            server.join()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow, daemon=True).start()
+
+
+def work(server: Connection) -> None:
+    """Warm up, then answer each Task with any Updates and one Finished or Failed."""
+    attach_to_server()
+    from latentia.analyses.fit import is_compiled, warm_up
+
+    with suppress(EOFError, ConnectionError):
+        if not is_compiled():
+            server.send(COMPILING)
+        warm_up()
+        server.send(READY)
+        while True:
+            # A STOP can arrive just after its task has ended.
+            if isinstance(task := server.recv(), Task):
+                server.send(_run(task, server))
+
+
+def _run(task: Task, server: Connection) -> Finished | Failed:
+    from latentia.analyses.fit import run_fit
+    from latentia.data.dataset import Dataset
+
+    n_models_sent = -1
+
+    def report(progress: Progress, result: FitResult) -> None:
+        nonlocal n_models_sent
+        if server.poll():
+            raise _StoppedError
+        server.send(Update(progress, result if len(result.models) != n_models_sent else None))
+        n_models_sent = len(result.models)
+
+    try:
+        return Finished(run_fit(Dataset.load(task.dataset_path), task.spec, task.workers, report))
+    except (_StoppedError, ConnectionError):
+        return Failed("The analysis was stopped.")
+    except InputError as error:
+        return Failed(str(error))
+    except MemoryError:
+        return Failed("The analysis ran out of memory. Try fewer classes, items or rows.")
+    except Exception as error:
+        log.exception("An analysis failed")
+        return Failed(
+            f"The analysis met an unexpected {type(error).__name__}. "
+            "The server's log has the details."
+        )

@@ -1,0 +1,111 @@
+"""Fixtures for the whole suite: a real server, and the reference material."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+
+LATENTIA = [sys.executable, "-m", "latentia"]
+# Generous, because the very first fit compiles the engine. No test relies on being quick.
+PATIENCE_SECONDS = 300
+
+
+def wait_until(condition):
+    """Poll until the condition gives something true, and return that."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "Waited in vain."
+        time.sleep(0.02)
+    return value
+
+
+class Server:
+    """`latentia serve` in a process of its own, on a free loopback port.
+
+    `url` is its address, `token` an API token, and `api` an httpx client that sends the token.
+    `link` is the single-use sign-in link that it printed; `new_link()` gives another.
+    """
+
+    def __init__(self, folder: Path, *flags: str):
+        self.data_dir = folder / "data"
+        self.log = folder / "server.log"
+        self.port = 0
+        self._flags = flags
+
+    def start(self):
+        """Start, on the same port as before if there was one."""
+        command = ["serve", "--no-browser", f"--port={self.port}", f"--data-dir={self.data_dir}"]
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [*LATENTIA, *command, *self._flags], stdout=log, stderr=log
+            )
+        self.link, self.url, self.port = wait_until(self._printed_link).group(0, 1, 2)
+        httpx.get(f"{self.url}/api/health", timeout=60, trust_env=False).raise_for_status()
+
+    def kill(self):
+        """As by kill -9."""
+        self.process.kill()
+        self.process.wait()
+
+    def restart(self):
+        self.kill()
+        self.start()
+
+    def client(self, **options):
+        return httpx.Client(base_url=self.url, timeout=120, trust_env=False, **options)
+
+    def new_link(self):
+        from latentia.server.accounts import issue_link
+        from latentia.server.folder import DataFolder
+
+        with DataFolder(self.data_dir) as folder:
+            return issue_link(folder, self.url)
+
+    @contextmanager
+    def running(self):
+        from latentia.server.accounts import issue_token, owner_id
+        from latentia.server.folder import DataFolder
+
+        try:
+            self.start()
+            with DataFolder(self.data_dir) as folder:
+                self.token = issue_token(folder, owner_id(folder), "api")
+            with self.client(headers={"Authorization": f"Bearer {self.token}"}) as self.api:
+                yield self
+        finally:
+            self.kill()
+
+    def _printed_link(self):
+        output = self.log.read_text()
+        assert self.process.poll() is None, f"The server did not start:\n{output}"
+        return re.search(r"(http://[\d.]+:(\d+))/signin\?token=\w+(?=\n)", output)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """A server that the tests of one module share. It starts with no data."""
+    with Server(tmp_path_factory.mktemp("server")).running() as running:
+        yield running
+
+
+@pytest.fixture
+def fresh_server(tmp_path):
+    """A server for one test alone."""
+    with Server(tmp_path).running() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of reference data beside the checkout, which may not be redistributed."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not folder.is_dir():
+        stop = pytest.fail if os.environ.get("LATENTIA_REQUIRE_SHARED") else pytest.skip
+        stop(f"The reference material is not at {folder}.")
+    return folder
