@@ -1,11 +1,27 @@
 """Rows reduced to their distinct response patterns."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from latentia.data.selection import Item
+from latentia.data.cells import Cells, Floats, answer_key, as_number, read_numbers, spread
+from latentia.data.codebook import Column
+from latentia.data.dataset import Dataset
+from latentia.data.selection import (
+    Item,
+    Selection,
+    choose_items,
+    constant_item_error,
+    find_columns,
+    missing_codes,
+)
+from latentia.data.wording import counted, listing
+from latentia.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -18,3 +34,135 @@ class Responses:
     counts: NDArray[np.float64]  # [pattern]: people, always above zero
     pattern_of_row: NDArray[np.intp]  # [row]: -1 for a row with no answer or a frequency of zero
     notes: list[str]  # what the user should know about how the answers were read
+
+
+def collect_responses(dataset: Dataset, selection: Selection) -> Responses:
+    """Pool the rows that gave the same answers to the selected items."""
+    codebook = dataset.codebook
+    items = choose_items(codebook, selection)
+    columns = find_columns(codebook, [item.name for item in items])
+    codes, values = {}, {}
+    answered = np.zeros(codebook.n_rows, bool)
+    for item, column in zip(items, columns, strict=True):
+        cells = dataset.table[item.name]
+        if item.treat == "categorical":
+            codes[item.name] = _read_codes(cells, item)
+            answered |= codes[item.name] >= 0
+        else:
+            values[item.name] = _read_values(cells, item, missing_codes(column, selection))
+            answered |= ~np.isnan(values[item.name])
+
+    people = np.ones(codebook.n_rows)
+    if selection.frequency:
+        [frequency] = find_columns(codebook, [selection.frequency])
+        people = read_numbers(dataset.table[frequency.name])
+    used = answered & (people > 0)
+    if not used.any():
+        raise InputError(
+            "No row has both an answer and a frequency above zero. Check the frequency column "
+            "and the codes listed as missing."
+        )
+
+    keys = [*_pack(list(codes.values())), *values.values()]
+    pattern_of_row, examples = _find_patterns(keys, used)
+    for name, answers in codes.items():
+        codes[name] = answers = answers[examples]
+        _check_varies(name, answers[answers >= 0])
+    pattern_values = np.empty((len(examples), len(values)))
+    for position, (name, numbers) in enumerate(values.items()):
+        pattern_values[:, position] = numbers = numbers[examples] + 0.0  # no negative zeros
+        _check_varies(name, numbers[~np.isnan(numbers)])
+    return Responses(
+        items=items,
+        codes=np.array([*codes.values()], np.int16).reshape(-1, len(examples)).T.copy(),
+        values=pattern_values,
+        counts=np.bincount(pattern_of_row[used], people[used]).astype(np.float64),
+        pattern_of_row=pattern_of_row,
+        notes=codebook.notes + _column_notes(columns, selection) + _row_notes(answered, people),
+    )
+
+
+def _read_codes(cells: Cells, item: Item) -> NDArray[np.int16]:
+    position = {answer_key(label): index for index, label in enumerate(item.categories)}
+    cells = cells.dictionary_encode()
+    keys = (answer_key(str(text)) for text in cells.dictionary.to_pylist())
+    return spread(np.array([position.get(key, -1) for key in keys], np.int16), cells, -1)
+
+
+def _read_values(cells: Cells, item: Item, missing: list[str]) -> Floats:
+    if item.scores:
+        return np.array([*item.scores, np.nan])[_read_codes(cells, item)]
+    numbers = read_numbers(cells)
+    absent = np.isin(
+        numbers, [number for code in missing if (number := as_number(code)) is not None]
+    )
+    return np.where(absent, np.nan, numbers) if absent.any() else numbers
+
+
+def _pack(codes: list[NDArray[np.int16]]) -> list[NDArray[np.int64]]:
+    """Many items' codes as the digits of a few integers, which sort the same way but faster."""
+    words: list[NDArray[np.int64]] = []
+    room = 0
+    for answers in codes:
+        base = int(answers.max()) + 2
+        if room < base:
+            words.append(np.zeros(len(answers), np.int64))
+            room = 2**62
+        words[-1] *= base
+        words[-1] += answers + 1
+        room //= base
+    return words
+
+
+def _find_patterns(
+    keys: list[NDArray[Any]], used: NDArray[np.bool_]
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Each row's pattern, and one row for each pattern."""
+    table = pa.record_batch(keys, names=[str(position) for position in range(len(keys))])
+    order = pc.sort_indices(table, [(name, "ascending") for name in table.schema.names])
+    rows = order.to_numpy().astype(np.intp)
+    rows = rows[used[rows]]
+    same = np.arange(1, len(rows))  # the places in `rows` that are, so far, like the one before
+    for key in keys:
+        this, previous = key[rows[same]], key[rows[same - 1]]
+        same = same[(this == previous) | (np.isnan(this) & np.isnan(previous))]
+    is_new = np.ones(len(rows), bool)
+    is_new[same] = False
+    pattern_of_row = np.full(len(used), -1, np.intp)
+    pattern_of_row[rows] = np.cumsum(is_new) - 1
+    return pattern_of_row, rows[is_new]
+
+
+def _check_varies(name: str, answers: NDArray[Any]) -> None:
+    if not len(answers) or answers.min() == answers.max():
+        raise constant_item_error(name)
+
+
+def _column_notes(columns: list[Column], selection: Selection) -> list[str]:
+    names_by_code = defaultdict(list)
+    for column in columns:
+        shown = [code.label for code in column.missing_codes + column.categories if code.count]
+        missing = set(map(answer_key, missing_codes(column, selection)))
+        for code in dict.fromkeys(shown + column.doubtful_codes):
+            if answer_key(code) in missing:
+                names_by_code[code].append(column.name)
+    notes = [
+        f"{listing([code])} was read as missing in {listing(names, 3)}."
+        for code, names in names_by_code.items()
+    ]
+    if names := [column.name for column in columns if column.decimal_comma]:
+        notes.append(f"Commas were read as decimal marks in {listing(names, 3)}.")
+    if names := [c.name for c in columns if not c.ordered and len(c.categories) > 2]:
+        notes.append(
+            f"The labels of {listing(names, 3)} have no known order, and are shown A to Z."
+        )
+    return notes
+
+
+def _row_notes(answered: NDArray[np.bool_], people: Floats) -> list[str]:
+    reasons = {"no answer to any item": ~answered, "a frequency of zero": answered & (people == 0)}
+    return [
+        f"Left out {counted(int(rows.sum()), 'row')} with {reason}."
+        for reason, rows in reasons.items()
+        if rows.any()
+    ]

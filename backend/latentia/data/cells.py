@@ -1,0 +1,97 @@
+"""From the text of a cell to a number or a word.
+
+A column of cells is an Arrow array: texts, a dictionary of texts, or numbers.
+"""
+
+import math
+import re
+import unicodedata
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Cells = Any  # pyarrow has no type annotations
+Floats = NDArray[np.float64]
+
+_NUMBER = r"^[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?$"
+_PADDING = " \t\r\n\u00a0\u202f\u200b\ufeff'"  # spreadsheets mark text with an apostrophe
+_PLAIN = str.maketrans({"’": "'", "−": "-", "–": "-", "\u200b": None, "\ufeff": None})
+_NON_ANSWER = re.compile(
+    r"|[-.*?_—]+|\.[a-z]|n[./]?a\.?|nan|<na>|null|#n/a|#null!|missing|skipped|refused|declined"
+    r"|not applicable|does(n't| not) apply|no (answer|response)|not (answered|asked)|dk"
+    r"|(i )?(don'?t|do not) know|(i |i'd |i would |would )?(prefer|rather) not( to)? (say|answer)"
+)
+
+
+def fold(text: str) -> str:
+    """The form in which two spellings of one label are equal."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold().split())
+
+
+def is_non_answer(text: str) -> bool:
+    parts = re.split(r" ?/ ?(?=\w\w)| or ", fold(text))  # "Don't know / Not applicable"
+    return all(_NON_ANSWER.fullmatch(part) for part in parts)
+
+
+def as_number(text: str) -> float | None:
+    text = text.strip(_PADDING).replace("−", "-")
+    number = float(text.replace(",", ".")) if re.match(_NUMBER, text) else math.nan
+    return number if math.isfinite(number) else None
+
+
+def number_label(number: float) -> str:
+    return repr(float(number) + 0.0).removesuffix(".0")
+
+
+def answer_key(text: str) -> str:
+    """Equal for texts that mean the same answer, such as '9' and '9,00', or 'No' and ' no'."""
+    number = as_number(text)
+    return fold(text) if number is None else number_label(number)
+
+
+def compact(cells: Cells) -> Cells:
+    """Texts that repeat become a dictionary, so that each is stored and parsed only once."""
+    if isinstance(cells, pa.ChunkedArray):
+        cells = cells.combine_chunks()
+    if pa.types.is_string(cells.type) and len(cells[:5000].unique()) <= 500:
+        return cells.dictionary_encode()
+    return cells
+
+
+def distinct_texts(cells: Cells) -> Cells:
+    """The texts of a column, which repeat only where it is not a dictionary."""
+    return cells.dictionary if pa.types.is_dictionary(cells.type) else cells
+
+
+def read_numbers(cells: Cells) -> Floats:
+    """[row]: the cell's number, or NaN. A comma is a decimal mark."""
+    if pa.types.is_dictionary(cells.type):
+        return spread(read_numbers(cells.dictionary), cells, np.nan)
+    try:
+        parsed = cells.cast(pa.float64(), safe=False)
+    except pa.ArrowInvalid:
+        texts = pc.utf8_trim(cells, _PADDING)
+        texts = pc.if_else(
+            pc.match_substring_regex(texts, _NUMBER.replace("-+", "-+−")), texts, None
+        )
+        parsed = pc.replace_substring(pc.replace_substring(texts, ",", "."), "−", "-")
+        parsed = parsed.cast(pa.float64())
+    numbers: Floats = parsed.to_numpy(zero_copy_only=False)
+    infinite = np.isinf(numbers)
+    return np.where(infinite, np.nan, numbers) if infinite.any() else numbers
+
+
+def read_words(cells: Cells, numbers: Floats) -> Cells:
+    """The cells that hold no number, as a dictionary array."""
+    words = cells.filter(pa.array(np.isnan(numbers))).drop_null()
+    return words.cast(pa.string()).dictionary_encode()
+
+
+def spread(per_text: NDArray[Any], cells: Cells, blank: float) -> NDArray[Any]:
+    """From one value per text of a dictionary array to one per row."""
+    table = np.append(per_text, np.array(blank, per_text.dtype))
+    positions = cells.indices.fill_null(-1) if cells.null_count else cells.indices
+    return table.take(positions.to_numpy())  # type: ignore[no-any-return]

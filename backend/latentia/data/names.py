@@ -1,0 +1,69 @@
+"""What a column's name says about it."""
+
+import re
+
+
+def _words(name: str) -> str:
+    """'ResponseId' and 'response_id' both give 'response id'."""
+    return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
+def is_id_name(name: str) -> bool:
+    pattern = (
+        r"(\w+ ){0,2}id|id \w+|(case|resp|subj|user|person|record|p|s|uu)id|#|nr|row|index"
+        r"|(respondent|participant|subject|case|person|record|serial)( (no|nr|number|code))?"
+    )
+    return bool(re.fullmatch(pattern, _words(name)))
+
+
+def is_metadata_name(name: str) -> bool:
+    """Columns that survey platforms add, and those of a study's design."""
+    pattern = (
+        r"status|progress|finished|duration( .*)?|(start|end|recorded) date|timestamp|date|time"
+        r"|ip address|location \w+|recipient .*|distribution channel|user language|last ?page"
+        r"|external reference|(\w+ )+complete|consent|wave|visit|year|group|condition|cohort|site"
+        r"|(sampling |sample |survey )?weights?|wt|wgt|stratum|strata|cluster|psu|(true )?class"
+    )
+    return is_id_name(name) or bool(re.fullmatch(pattern, _words(name)))
+
+
+def is_background_name(name: str) -> bool:
+    pattern = (
+        r"(what is your |your |respondent )?(age( group| years)?|gender|sex|female|male|race"
+        r"|ethnicity|educ|education|degree|income|country|region|state|marital( status)?)"
+        r"|how old are you|alter|geschlecht|edad|sexo"
+    )
+    return bool(re.fullmatch(pattern, _words(name)))
+
+
+def is_frequency_name(name: str) -> bool:
+    pattern = (
+        r"(pattern |cell )?(counts?|freq|frequency|frequencies)|f ?weight|anzahl|häufigkeit"
+        r"|(n|num|number|no)( of)? ?(people|persons|cases|respondents|obs)"
+    )
+    return bool(re.fullmatch(pattern, _words(name)))
+
+
+def may_be_frequency_name(name: str) -> bool:
+    pattern = r"n|f|w|wt|weights?|num|number|total|cases|people|obs|observed"
+    return bool(re.fullmatch(pattern, _words(name)))
+
+
+def stem(name: str) -> str:
+    """What the items of a battery share: 'q' for 'q12a', 'Lately' for 'Lately [Sleep]'."""
+    return re.sub(r"\s*\[.*\]$|[\s_.]*\d+[a-z]?$", "", name).casefold()
+
+
+def unique_names(names: list[str]) -> list[str]:
+    """Blank names become V and their position, and a repeat of 'q' becomes 'q (2)'."""
+    tidy = [" ".join(name.replace("\ufeff", "").split()) for name in names]
+    reserved = set(tidy)
+    result: dict[str, None] = {}
+    for position, given in enumerate(tidy, 1):
+        name = base = given or f"V{position}"
+        copy = 1
+        while name in result or (name != given and name in reserved):
+            copy += 1
+            name = f"{base} ({copy})"
+        result[name] = None
+    return list(result)

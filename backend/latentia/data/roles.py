@@ -1,0 +1,150 @@
+"""What columns say about each other: shared scales, the likely items, a frequency column."""
+
+import math
+from collections import Counter, defaultdict
+
+import numpy as np
+import pandas as pd
+
+from latentia.data import names
+from latentia.data.cells import Cells, answer_key, read_numbers
+from latentia.data.codebook import Column
+from latentia.data.describe import scale_order
+from latentia.data.wording import listing
+
+Scale = frozenset[str]
+
+_SAMPLE_ROWS = 2000
+
+
+def assign_roles(columns: list[Column], cells: list[Cells]) -> None:
+    """Complete the columns' descriptions in place."""
+    _mark_frequency(columns, cells)
+    candidates = []
+    for column in columns:
+        if reason := _why_no_item(column):
+            column.note = column.note or reason
+        elif column.kind in ("categorical", "continuous"):
+            candidates.append(column)
+    _share_scales([column for column in candidates if column.kind == "categorical"])
+    _mark_items(candidates)
+    for column in columns:
+        if column.missing_codes and not column.note:
+            column.note = f"Read as missing: {listing([c.label for c in column.missing_codes])}."
+
+
+def _why_no_item(column: Column) -> str | None:
+    if column.likely_frequency:
+        return "It looks like the number of people who gave each row's answers."
+    if sum(category.count > 0 for category in column.categories) == 1:
+        return "Everyone gave the same answer."
+    if names.is_metadata_name(column.name):
+        return "Its name suggests a record of the survey rather than an answer."
+    return None
+
+
+def _scale(column: Column) -> Scale:
+    labels = (category.label for category in column.categories)
+    return frozenset(answer_key(label) for label in labels if label not in column.doubtful_codes)
+
+
+def _share_scales(columns: list[Column]) -> None:
+    """Give an item the categories that nobody chose in it, but that its siblings show."""
+    n_with_stem = Counter(names.stem(column.name) for column in columns)
+    batteries = defaultdict(list)
+    for column in columns:
+        stem = names.stem(column.name)
+        if column.ordered and not names.is_background_name(column.name):
+            batteries[stem if n_with_stem[stem] > 1 else None].append((column, _scale(column)))
+    for battery in batteries.values():
+        n_with_scale = Counter(scale for _, scale in battery)
+        example = {scale: column.categories for column, scale in battery}
+        for column, own in battery:
+            # Codes 1 to 4 may be a scale of their own, and are if enough items show them.
+            # Labels leave no such doubt.
+            wider = [
+                scale
+                for scale, n_items in n_with_scale.most_common(20)
+                if own < scale
+                and len(scale) - len(own) <= 2 < len(own)
+                and (n_items > n_with_scale[own] or not column.numeric)
+            ]
+            if wider:
+                counts = {answer_key(c.label): c.count for c in column.categories}
+                shared = [
+                    category.model_copy(update={"count": counts.get(key, 0)})
+                    for category in example[wider[0]]
+                    if (key := answer_key(category.label)) in wider[0]
+                ]
+                strays = [c for c in column.categories if answer_key(c.label) not in wider[0]]
+                column.categories = sorted(shared + strays, key=scale_order)
+
+
+def _mark_items(candidates: list[Column]) -> None:
+    questions = [column for column in candidates if not names.is_background_name(column.name)]
+    ratings = [column for column in questions if column.kind == "categorical"]
+    measures = [column for column in questions if column.kind == "continuous"]
+    block = _with_siblings(ratings)
+    if len(block) >= 3 or len(block) > len(measures):
+        # A block of two is too little to say that the other columns are something else.
+        items = block if len(block) >= 3 else ratings
+        batteries = Counter(names.stem(column.name) for column in items)
+        items = items + [c for c in measures if c.categories and batteries[names.stem(c.name)] > 1]
+        reason = "It does not share a scale with the other items."
+    elif len(measures) >= 2 or len(ratings) < 2:
+        items, reason = measures or ratings, "It is not a measurement like the other items."
+    else:
+        items, reason = ratings, "It is a measurement, and the other items are not."
+    for column in items:
+        column.likely_item = True
+    for column in candidates:
+        if not column.likely_item and not column.note:
+            background = names.is_background_name(column.name)
+            column.note = "Its name suggests a background variable." if background else reason
+
+
+def _with_siblings(columns: list[Column]) -> list[Column]:
+    """The columns that share most of their scale, or the stem of their name, with another."""
+    scales = [_scale(column) for column in columns]
+    n_with_scale = Counter(scales)
+    n_with_stem = Counter(names.stem(column.name) for column in columns)
+    common = [scale for scale, _ in n_with_scale.most_common(50)]
+    return [
+        column
+        for column, own in zip(columns, scales, strict=True)
+        if n_with_scale[own] > 1
+        or n_with_stem[names.stem(column.name)] > 1
+        or any(own != scale and len(own & scale) >= 0.6 * len(own | scale) for scale in common)
+    ]
+
+
+def _mark_frequency(columns: list[Column], cells: list[Cells]) -> None:
+    """A table of patterns gives itself away by a count beside rows that never repeat."""
+    for position, column in enumerate(columns):
+        named = names.is_frequency_name(column.name)
+        hinted = names.may_be_frequency_name(column.name)
+        at_edge = position in (0, len(columns) - 1) and column.kind != "text"
+        if column.not_a_count is not None or not (named or hinted or at_edge):
+            continue
+        counts = read_numbers(cells[position][:_SAMPLE_ROWS])
+        others = [index for index in range(len(columns)) if index != position]
+        items = [index for index in others if columns[index].kind == "categorical"]
+        only_items = not any(columns[index].kind in ("text", "continuous") for index in others)
+        if counts.max() <= 1 or not (items or named):
+            continue
+
+        # Were the rows people, at least this many pairs of them would be expected to agree.
+        log_cells = sum(math.log(len(columns[index].categories)) for index in items)
+        expected_pairs = math.comb(len(counts), 2) * math.exp(-log_cells)
+        mostly_ones = np.mean(counts == 1) > 0.5
+        if named:
+            no_ids = not any(columns[index].kind == "text" for index in others)
+            plausible = no_ids or mostly_ones or expected_pairs > 3
+        elif hinted:
+            plausible = expected_pairs > 3 or (only_items and mostly_ones and counts.min() > 0)
+        else:
+            plausible = only_items and expected_pairs > 7 and len(items) > 2
+        if plausible:
+            shown = others if named and len(items) < 2 else items
+            sample = pd.DataFrame({i: cells[i][:_SAMPLE_ROWS].to_pandas() for i in shown})
+            column.likely_frequency = bool(sample.duplicated().mean() <= (0.1 if named else 0))
