@@ -1,0 +1,179 @@
+"""Normal items that covary within a class. Rows: [mean], then the covariances [item, item]."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from latentia.engine.chunk import Chunk
+from latentia.engine.compiler import inline_kernel, kernel
+from latentia.engine.families import covariance_step
+from latentia.engine.families.continuous import COLLAPSED, Continuous
+from latentia.engine.lane_math import LN_2PI, fill, invert
+from latentia.engine.lanes import Floats, Integers, Lanes, lane_array, lanes, spread
+from latentia.engine.parameter_map import Block, Cells
+
+
+class Arrays(NamedTuple):
+    block: Block
+    values: Floats  # [item, pattern]
+    step: covariance_step.Arrays
+    constants: Floats  # [class, lane]: the log-density at the mean
+    sums: Floats  # [item, class, lane]: of deviations from the mean
+    deviation: Floats  # [item, lane]: of the pattern in hand
+    gaps: Integers  # the items that it lacks
+    pull: Floats  # [gap, lane]
+    doubt: Floats  # [gap, gap, 1, lane]: their covariances, given the other items
+
+
+class Multinormal(Continuous):
+    def __init__(
+        self, values: Floats, counts: Floats, equal_variances: bool, equal_covariances: bool
+    ) -> None:
+        super().__init__(values, counts)
+        self.equal_variances, self.equal_covariances = equal_variances, equal_covariances
+        self.n_rows = self.n_items * (self.n_items + 1)
+
+    def cells(self, n_classes: int) -> Cells:
+        cells = Cells.free(self.n_rows, n_classes)
+        tie = cells.tie[self.n_items :].reshape(self.n_items, self.n_items, n_classes)
+        diagonal = np.eye(self.n_items, dtype=np.bool_)[..., None]
+        equal = np.where(diagonal, self.equal_variances, self.equal_covariances)
+        tie[:] = np.minimum(tie, tie.swapaxes(0, 1))
+        tie[:] = np.where(equal, tie[..., :1], tie)
+        return cells
+
+    def arrays(self, block: Block) -> Arrays:
+        n_items, n_classes = self.n_items, block.parameter.shape[1]
+        closed_form = self.equal_variances == self.equal_covariances
+        return Arrays(
+            block,
+            self.standard,
+            covariance_step.arrays(block.rows(slice(n_items, None)), n_items, closed_form),
+            lane_array(n_classes),
+            lane_array(n_items, n_classes),
+            lane_array(n_items),
+            np.zeros(n_items, np.int64),
+            lane_array(n_items),
+            lane_array(n_items, n_items, 1),
+        )
+
+    def covariances(self, theta: Floats) -> Floats:
+        rows = theta[..., self.n_items :, :].swapaxes(-1, -2)
+        return rows.reshape(*rows.shape[:-1], self.n_items, self.n_items)
+
+    def spread_rows(self, covariances: Floats) -> Floats:
+        return covariances.reshape(len(covariances), self.n_items**2).T
+
+    def least_eigenvalues(self, theta: Floats) -> Floats:
+        least: Floats = np.linalg.eigvalsh(self.covariances(theta)).min(axis=-1, initial=np.inf)
+        return least
+
+
+@kernel
+def prepare(family: Arrays) -> Lanes:
+    """Returns 0, or NaN where a covariance matrix has collapsed."""
+    step, constants = family.step, lanes(family.constants)
+    n_items, n_classes = family.sums.shape[:2]
+    covariance_step.combine(step.precision, step.current, spread(0.0), step.current)
+    fault = spread(0.0)
+    for k in range(n_classes):
+        constants[k] = -0.5 * (invert(step.precision, k, n_items, COLLAPSED) + n_items * LN_2PI)
+        fault += 0.0 * constants[k]
+    fill(family.sums, 0.0)
+    fill(step.people, 0.0)
+    fill(step.scatter, 0.0)
+    return fault
+
+
+@inline_kernel
+def _deviate(family: Arrays, pattern: int, k: int) -> tuple[int, Lanes]:
+    """Fill `deviation`, with a missing answer at its expected value given the others.
+
+    The full density there, divided by the gaps' conditional density at its peak, is the density of
+    the answers given. Returns the number of gaps, and the log of that correction.
+    """
+    theta, precision = lanes(family.block.theta), lanes(family.step.precision)
+    deviation, pull, doubt = lanes(family.deviation), lanes(family.pull), lanes(family.doubt)
+    gaps, n_gaps = family.gaps, 0
+    for item in range(len(gaps)):
+        value = family.values[item, np.uint64(pattern)]
+        if math.isnan(value):
+            gaps[n_gaps] = item
+            n_gaps += 1
+            deviation[item] = 0.0
+        else:
+            deviation[item] = value - theta[item, k]
+    if n_gaps == 0:
+        return 0, spread(0.0)
+    for a in range(n_gaps):
+        total = spread(0.0)
+        for item in range(len(gaps)):
+            total += precision[gaps[a], item, k] * deviation[item]
+        pull[a] = total
+        for b in range(n_gaps):
+            doubt[a, b, 0] = precision[gaps[a], gaps[b], k]
+    log_determinant = invert(family.doubt, 0, n_gaps, 0.0)
+    for a in range(n_gaps):
+        for b in range(n_gaps):
+            deviation[gaps[a]] -= doubt[a, b, 0] * pull[b]
+    return n_gaps, 0.5 * (n_gaps * LN_2PI - log_determinant)
+
+
+@kernel
+def score(family: Arrays, chunk: Chunk, first: int, size: int) -> None:
+    precision, deviation = lanes(family.step.precision), lanes(family.deviation)
+    constants, logs = lanes(family.constants), lanes(chunk.log_density)
+    n_items, n_classes = family.sums.shape[:2]
+    for k in range(n_classes):
+        for p in range(size):
+            total = constants[k] + _deviate(family, first + p, k)[1]
+            for i in range(n_items):
+                half = 0.5 * precision[i, i, k] * deviation[i]
+                for j in range(i):
+                    half += precision[i, j, k] * deviation[j]
+                total -= half * deviation[i]
+            logs[p, k] += total
+
+
+@kernel
+def count(family: Arrays, chunk: Chunk, first: int, size: int) -> None:
+    """Only the lower triangle of the scatter is summed."""
+    people, scatter = lanes(family.step.people), lanes(family.step.scatter)
+    sums, deviation, doubt = lanes(family.sums), lanes(family.deviation), lanes(family.doubt)
+    n_items, n_classes = family.sums.shape[:2]
+    for k in range(n_classes):
+        for p in range(size):
+            expected = lanes(chunk.density)[p, k]
+            n_gaps = _deviate(family, first + p, k)[0]
+            people[k] += expected
+            for i in range(n_items):
+                weighted = expected * deviation[i]
+                sums[i, k] += weighted
+                for j in range(i + 1):
+                    scatter[i, j, k] += weighted * deviation[j]
+            for a in range(n_gaps):
+                for b in range(a + 1):
+                    scatter[family.gaps[a], family.gaps[b], k] += expected * doubt[a, b, 0]
+
+
+@kernel
+def update(family: Arrays) -> None:
+    block, step, sums = family.block, family.step, lanes(family.sums)
+    theta, totals, weights = lanes(block.theta), lanes(block.totals), lanes(block.weights)
+    people, scatter, precision = lanes(step.people), lanes(step.scatter), lanes(step.precision)
+    n_items, n_classes = family.sums.shape[:2]
+    for k in range(n_classes):
+        for i in range(n_items):
+            for j in range(i):
+                scatter[j, i, k] = scatter[i, j, k]
+    covariance_step.improve(step)
+    best = lanes(step.best)
+    for k in range(n_classes):
+        for i in range(n_items):
+            weights[i, k] = precision[i, i, k] * people[k]
+            totals[i, k] = precision[i, i, k] * (people[k] * theta[i, k] + sums[i, k])
+            for j in range(n_items):
+                row = n_items * (i + 1) + j
+                weights[row, k] = 0.5 * people[k] * precision[i, i, k] * precision[j, j, k]
+                totals[row, k] = weights[row, k] * best[i, j, k]
