@@ -17,7 +17,7 @@ Cells = Any  # pyarrow has no type annotations
 Floats = NDArray[np.float64]
 
 _NUMBER = r"^[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?$"
-_PADDING = " \t\r\n\u00a0\u202f\u200b\ufeff'"  # spreadsheets mark text with an apostrophe
+_PADDING = " \t\r\n\u200b\ufeff'"  # spreadsheets mark text with an apostrophe
 _PLAIN = str.maketrans({"’": "'", "−": "-", "–": "-", "\u200b": None, "\ufeff": None})
 _NON_ANSWER = re.compile(
     r"|[-.*?_—]+|\.[a-z]|n[./]?a\.?|nan|<na>|null|#n/a|#null!|missing|skipped|refused|declined"
@@ -28,7 +28,8 @@ _NON_ANSWER = re.compile(
 
 def fold(text: str) -> str:
     """The form in which two spellings of one label are equal."""
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold().split())
+    words = unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold().split()
+    return re.sub(r"(?<=[^\W\d])\.$", "", " ".join(words))
 
 
 def is_non_answer(text: str) -> bool:
@@ -37,7 +38,7 @@ def is_non_answer(text: str) -> bool:
 
 
 def as_number(text: str) -> float | None:
-    text = text.strip(_PADDING).replace("−", "-")
+    text = fold(text).strip(_PADDING)
     number = float(text.replace(",", ".")) if re.match(_NUMBER, text) else math.nan
     return number if math.isfinite(number) else None
 
@@ -73,12 +74,12 @@ def read_numbers(cells: Cells) -> Floats:
     try:
         parsed = cells.cast(pa.float64(), safe=False)
     except pa.ArrowInvalid:
-        texts = pc.utf8_trim(cells, _PADDING)
-        texts = pc.if_else(
-            pc.match_substring_regex(texts, _NUMBER.replace("-+", "-+−")), texts, None
-        )
-        parsed = pc.replace_substring(pc.replace_substring(texts, ",", "."), "−", "-")
-        parsed = parsed.cast(pa.float64())
+        texts = cells
+        if not pc.all(pc.string_is_ascii(texts)).as_py():
+            texts = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), "[−–]", "-")
+        texts = pc.utf8_trim(texts, _PADDING)
+        texts = pc.if_else(pc.match_substring_regex(texts, _NUMBER), texts, None)
+        parsed = pc.replace_substring(texts, ",", ".").cast(pa.float64())
     numbers: Floats = parsed.to_numpy(zero_copy_only=False)
     infinite = np.isinf(numbers)
     return np.where(infinite, np.nan, numbers) if infinite.any() else numbers
@@ -87,6 +88,8 @@ def read_numbers(cells: Cells) -> Floats:
 def read_words(cells: Cells, numbers: Floats) -> Cells:
     """The cells that hold no number, as a dictionary array."""
     words = cells.filter(pa.array(np.isnan(numbers))).drop_null()
+    if pa.types.is_floating(words.type):
+        words = words.filter(pc.is_inf(words))  # NaN is how a float is left blank
     return words.cast(pa.string()).dictionary_encode()
 
 

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from latentia.data.cells import Floats
 
 MAX_SCALE_POINTS = 12
+_MOST_CODES = 20  # at either end of a column's values
 
 # 66 to 99, 666 to 999 and so on, and the 97 and 998 that survey archives use.
 _STOCK_CODES = [float(digit * length) for digit in "6789" for length in range(2, 10)] + [
@@ -26,10 +27,12 @@ def is_scale(values: Floats) -> bool:
 
 def sort_out_codes(values: Floats, counts: NDArray[np.intp]) -> tuple[list[float], list[float]]:
     """Of sorted distinct numbers: those that are surely missing, and those that may be."""
-    stock = np.isin(np.abs(values), _STOCK_CODES)
+    stock = np.zeros(len(values), bool)
+    for ends in slice(_MOST_CODES), slice(-_MOST_CODES, None):
+        stock[ends] = np.isin(np.abs(values[ends]), _STOCK_CODES)
     plain = values[~stock]
     if not len(plain):
-        return [], []
+        return values.tolist(), []
     low, high = plain[0], plain[-1]
     reach = max(abs(low), abs(high))
     missing, doubtful = [], []
@@ -51,7 +54,7 @@ def _evenly_spaced(values: Floats) -> bool:
 
 def _strays(values: Floats, counts: NDArray[np.intp]) -> list[float]:
     """A 9 or a -1 beside a scale of 1 to 5, or a slip such as 33 or 2.5."""
-    if len(values) < 3 or _evenly_spaced(values):
+    if len(values) <= MAX_SCALE_POINTS and _evenly_spaced(values):
         return []
     strays = set(_negative_codes(values))
     if len(values) > MAX_SCALE_POINTS + 3:
@@ -65,7 +68,7 @@ def _strays(values: Floats, counts: NDArray[np.intp]) -> list[float]:
     whole = values[~fractions]
     strays.update(_above_scale(whole))
     strays.update(-code for code in _above_scale(-whole[::-1]) if code > 0)
-    return sorted(strays)
+    return sorted(strays) if len(strays) < len(values) else []
 
 
 def _negative_codes(values: Floats) -> list[float]:
@@ -81,7 +84,8 @@ def _negative_codes(values: Floats) -> list[float]:
 def _above_scale(values: Floats) -> list[float]:
     for n_strays in range(min(3, len(values) - 2), 0, -1):
         top, strays = values[-n_strays - 1], values[-n_strays:].tolist()
-        detached = strays[0] - top >= (3 if strays == [7] else 2) and top <= 10
+        scale = top <= 10 and 1 in np.diff(values[:-n_strays])
+        detached = scale and strays[0] - top >= (3 if strays == [7] else 2)
         if detached and all(code in (7, 8, 9) or code > max(2 * top, 10) for code in strays):
             return list(strays)
     return []

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -35,8 +36,9 @@ class Dataset:
             column = describe_column(name, cells[position], numbers)
             columns.append(column)
             # The text of many different measurements is large, and slow to parse again.
-            measured = column.kind == "continuous" and column.not_a_count is not None
-            if measured and not column.categories and pa.types.is_string(cells[position].type):
+            # Whole numbers keep theirs: they may be codes with leading zeros.
+            large = column.kind == "continuous" and pa.types.is_string(cells[position].type)
+            if large and (numbers > np.floor(numbers)).any():
                 cells[position] = pa.array(numbers)
         pa.default_memory_pool().release_unused()
         assign_roles(columns, cells)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 import charset_normalizer
 import pyarrow as pa
@@ -19,6 +20,9 @@ from latentia.data.limits import check_shape
 from latentia.data.rows import keep_people
 from latentia.data.wording import counted, quote
 from latentia.errors import InputError
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _DELIMITERS = ["\t", ";", ",", "|", " "]  # in order of preference; a space is any run of blanks
 _HEAD_ROWS = 200
@@ -77,11 +81,11 @@ def _scan(path: Path, name: str) -> tuple[str, int, bool]:
     ending = b"\n" if b"\n" in raw else b"\r"
     tail = raw[-1000:]
     n_lines = raw.count(ending) - tail[len(tail.rstrip(b"\r\n")) :].count(ending) + 1
-    padded_quotes = b'"' in raw and any(mark + b' "' in raw for mark in (b",", b";", b"\t", b" "))
+    padded_quotes = b'"' in raw and re.search(rb' "(?<=[,;|\t ] ")', raw) is not None
     return "utf-8-sig" if match.encoding == "utf_8" else match.encoding, n_lines, padded_quotes
 
 
-def _split(lines: Iterable[str], delimiter: str, strict: bool) -> "csv.Reader":
+def _split(lines: Iterable[str], delimiter: str, strict: bool) -> "Reader":
     if delimiter == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
     elif strict:  # a strict reader would refuse the space in "a" ,"b"

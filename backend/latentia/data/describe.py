@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -51,35 +52,30 @@ def describe_column(name: str, cells: Cells, numbers: Floats) -> Column:
             column.missing_codes.append(word)
     column.not_a_count = _first_non_count(cells, numbers)
 
-    if not len(present) and not words:
-        column.kind, column.note = "empty", "It has no answers."
-    elif pa.types.is_dictionary(cells.type) and cells.type.ordered:
+    if pa.types.is_dictionary(cells.type) and cells.type.ordered and column.n_missing < len(cells):
         _describe_declared(column, cells)
     elif flaw := _number_flaw(column, cells, present):
         column.note = flaw
         column.not_a_count = column.not_a_count or number_label(present[0])
     else:
         _describe_answers(column, cells, present, words)
-    column.note = column.note or doubt_note(column.doubtful_codes)
+    if column.doubtful_codes:
+        column.note = (
+            f"Unlike its other answers, {listing(column.doubtful_codes)} may mean 'no answer'."
+        )
     return column
-
-
-def doubt_note(codes: list[str]) -> str | None:
-    if not codes:
-        return None
-    verb = "does" if len(codes) == 1 else "do"
-    return f"{listing(codes)} {verb} not fit the other answers, and may mean 'no answer'."
 
 
 def _describe_answers(column: Column, cells: Cells, present: Floats, words: list[Category]) -> None:
     values, counts = np.unique(present, return_counts=True)
     missing, doubtful = sort_out_codes(values, counts)
-    if words and len(values) <= len(missing) + 3 and is_scale(values):  # -99 among labels
-        missing, doubtful = sort_out_codes(np.union1d(values, [1.0]), np.ones(len(values) + 1, int))
     absent = np.isin(values, missing)
     column.missing_codes += _number_categories(values[absent], counts[absent])
     column.n_missing += int(counts[absent].sum())
     values, counts = values[~absent], counts[~absent]
+    if not len(values) and not words:
+        column.kind, column.note = "empty", "It has no answers."
+        return
 
     few = len(values) <= MAX_CATEGORIES
     categories = (_number_categories(values, counts) if few else []) + words
@@ -128,6 +124,7 @@ def _fill_gaps(column: Column, values: Floats) -> None:
 
 def _describe_labels(column: Column, categories: list[Category]) -> None:
     scores = score_labels([category.label for category in categories])
+    scores = scores or score_labels([c.label for c in categories if c.count > 1])
     strays = [category for category in categories if category.label not in scores]
     # A few odd cells beside a known scale are more often slips than a reason to drop its order.
     slips = len(scores) >= 2 and len(strays) < len(scores)
@@ -185,7 +182,7 @@ def _first_non_count(cells: Cells, numbers: Floats) -> str | None:
     if counts.all():
         return None
     cell = cells[int(counts.argmin())].as_py()
-    return "" if cell is None else str(cell)[:100]
+    return "" if pd.isna(cell) else str(cell)[:100]
 
 
 def _number_flaw(column: Column, cells: Cells, present: Floats) -> str | None:

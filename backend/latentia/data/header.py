@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 
 from latentia.data.cells import as_number, fold, is_non_answer
@@ -15,6 +14,7 @@ Record = list[str]
 
 _JUDGED_COLUMNS = 100
 _JUDGED_ROWS = 40
+_FEW_ROWS = 5
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def find_header(head: list[Record], name: str) -> Header:
     above = [record for record in head[:start] if _filled(record)]
     fullest = max((len(_filled(record)) for record in above), default=0)
     used = sum(any(cells) for cells in zip(*(r for r in head if len(r) == width), strict=True))
-    if fullest < min(2, used) or (fullest <= used / 2 and len(above[-1]) < width):
+    if fullest < min(2, used):
         notes = [*_title_notes(above), "There is no header, so the columns are named V1, V2, …"]
         return Header(head[:start], [""] * width, notes)
 
@@ -71,51 +71,62 @@ def _title_notes(titles: list[Record]) -> list[str]:
 
 
 def _first_person(head: list[Record], width: int) -> int | None:
-    """The first record whose cells are mostly of the kind that the records below it hold."""
-    number, key = cache(as_number), cache(fold)
-    rows = [record[:_JUDGED_COLUMNS] for record in head]
-    blank_from = None  # a row of blanks right under the header is a person who answered nothing
-    for index, row in enumerate(rows):
-        if not _filled(head[index]):
-            if blank_from is None and index and len(_filled(head[index - 1])) > width / 2:
-                blank_from = index
-            continue
-        below = [other for other in rows[index + 1 :] if other != row and len(other) >= width / 2]
-        below = below or [other for other in rows[index + 1 :] if other != row]
-        seen = {key(cell) for other in below for cell in other}
-        votes = []  # for each telling cell, whether it is a name rather than an answer
-        for position, cell in enumerate(row):
-            column = [
-                r[position] for r in below[:_JUDGED_ROWS] if position < len(r) and r[position]
-            ]
-            numeric = sum(number(text) is not None for text in column) > len(column) / 2
-            repeats = len(set(column)) <= 0.7 * len(column) or any(map(is_scale_label, column[-3:]))
-            if not cell.strip() or (is_non_answer(cell) and index):
-                continue
-            if number(cell) is not None:
-                votes.append(False)
-            elif numeric and not is_non_answer(cell):
-                votes.append(True)
-            elif repeats or len(below) < 5:
-                known = is_non_answer(cell) or is_scale_label(cell)
-                votes.append(not known and key(cell) not in seen)
-        named_above = any(len(_filled(record)) > width / 2 for record in head[:index])
-        if named_above:
-            heading = sum(votes) > len(votes) / 2 and (len(below) >= 5 or all(votes))
-            heading = heading and (len(below) >= 5 or _numbers_in(below))
+    start = 0
+    for index, record in enumerate(head):
+        if not _filled(record):
+            # Blanks right under a header may be a person who answered nothing.
+            start += not start or len(_filled(head[start - 1])) <= width / 2
+        elif _is_platform_header(head, index) or _is_heading(head, index, width):
+            start = index + 1
         else:
-            heading = sum(votes) >= len(votes) / 2 or _is_numbered_header(row, below)
-            heading = heading or (len(head[index]) < width / 2 and number(row[0]) is None)
-            heading = heading and not all(map(is_non_answer, row))
-        survey_monkey = index and not row[0] and key(head[index - 1][0]) == "respondent id"
-        if not (heading or survey_monkey or row[0].startswith('{"ImportId"')):
-            return index if blank_from is None else blank_from
-        blank_from = None
+            return start
     return None
 
 
-def _numbers_in(rows: list[Record]) -> bool:
-    return any(as_number(cell) is not None for row in rows for cell in row)
+def _is_platform_header(head: list[Record], index: int) -> bool:
+    """Qualtrics' three header rows and SurveyMonkey's two, however few people follow."""
+    qualtrics = any(record[0].startswith('{"ImportId"') for record in head[index : index + 3])
+    below_id = index > 0 and not head[index][0] and fold(head[index - 1][0]) == "respondent id"
+    return qualtrics or below_id
+
+
+def _is_heading(head: list[Record], index: int, width: int) -> bool:
+    """Whether a record is a title or a header, being unlike the records below it."""
+    row = head[index]
+    below = [other[:_JUDGED_COLUMNS] for other in head[index + 1 :] if other != row]
+    below = [other for other in below if len(other) >= min(width / 2, _JUDGED_COLUMNS)] or below
+    votes = _votes(row[:_JUDGED_COLUMNS], below)
+    if any(len(_filled(record)) > width / 2 for record in head[:index]):
+        # There is a header already, so a second one needs better evidence.
+        numbers_below = any(as_number(cell) is not None for other in below for cell in other)
+        if len(below) < _FEW_ROWS and not (numbers_below and all(votes)):
+            return False
+        return sum(votes) > len(votes) / 2
+    if all(map(is_non_answer, row)):
+        return False
+    short_text = len(row) < width / 2 and as_number(row[0]) is None
+    return short_text or sum(votes) >= len(votes) / 2 or _is_numbered_header(row, below)
+
+
+def _votes(row: Record, below: list[Record]) -> list[bool]:
+    """For each cell that tells anything: whether it is a name rather than an answer."""
+    seen = set(map(fold, {cell for other in below for cell in other}))
+    votes = []
+    for position, cell in enumerate(row):
+        if is_non_answer(cell):
+            continue
+        column = _filled(
+            [other[position] for other in below[:_JUDGED_ROWS] if position < len(other)]
+        )
+        numbers = {text for text in set(column) if as_number(text) is not None}
+        labels = len(set(column)) <= 0.7 * len(column) or any(map(is_scale_label, column[-3:]))
+        if as_number(cell) is not None:
+            votes.append(False)
+        elif sum(text in numbers for text in column) > len(column) / 2:
+            votes.append(True)
+        elif labels or len(below) < _FEW_ROWS:  # among IDs or free text, every cell is new
+            votes.append(fold(cell) not in seen and not is_scale_label(cell))
+    return votes
 
 
 def _is_numbered_header(row: Record, below: list[Record]) -> bool:
@@ -125,7 +136,7 @@ def _is_numbered_header(row: Record, below: list[Record]) -> bool:
         return False
     if is_id_name(row[0]):
         return True
-    answers = {as_number(cell) for other in below for cell in other[1:]}
+    answers = set(map(as_number, {cell for other in below for cell in other}))
     in_a_row = all(after == before + 1 for before, after in pairwise(numbers))
     return in_a_row and len(numbers) > 2 and len(below) >= 10 and not answers.issuperset(numbers)
 
@@ -153,6 +164,6 @@ def _align(names: Record, body: list[Record], width: int, name: str) -> Record:
         return ["row", *names]  # R writes no name above its row numbers
     raise InputError(
         f"{name} has {counted(len(names), 'name')} in its header, but its rows have "
-        f"{counted(width, 'cell')}. Give every column a name, and save the file as CSV from a "
-        "spreadsheet if its numbers have decimal commas."
+        f"{counted(width, 'cell')}. Give every column a name, remove the line if it is a title, "
+        "or use semicolons between the cells if the numbers have decimal commas."
     )

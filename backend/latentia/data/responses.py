@@ -46,10 +46,10 @@ def collect_responses(dataset: Dataset, selection: Selection) -> Responses:
     for item, column in zip(items, columns, strict=True):
         cells = dataset.table[item.name]
         if item.treat == "categorical":
-            codes[item.name] = _read_codes(cells, item)
+            codes[item.name] = _read_codes(cells, item.categories)
             answered |= codes[item.name] >= 0
         else:
-            values[item.name] = _read_values(cells, item, missing_codes(column, selection))
+            values[item.name] = _read_values(cells, column, missing_codes(column, selection))
             answered |= ~np.isnan(values[item.name])
 
     people = np.ones(codebook.n_rows)
@@ -82,16 +82,18 @@ def collect_responses(dataset: Dataset, selection: Selection) -> Responses:
     )
 
 
-def _read_codes(cells: Cells, item: Item) -> NDArray[np.int16]:
-    position = {answer_key(label): index for index, label in enumerate(item.categories)}
+def _read_codes(cells: Cells, labels: list[str]) -> NDArray[np.int16]:
+    position = {answer_key(label): index for index, label in enumerate(labels)}
     cells = cells.dictionary_encode()
     keys = (answer_key(str(text)) for text in cells.dictionary.to_pylist())
     return spread(np.array([position.get(key, -1) for key in keys], np.int16), cells, -1)
 
 
-def _read_values(cells: Cells, item: Item, missing: list[str]) -> Floats:
-    if item.scores:
-        return np.array([*item.scores, np.nan])[_read_codes(cells, item)]
+def _read_values(cells: Cells, column: Column, missing: list[str]) -> Floats:
+    if not column.numeric:
+        keys = set(map(answer_key, missing))
+        scores = {c.label: c.score for c in column.categories if answer_key(c.label) not in keys}
+        return np.array([*scores.values(), np.nan], float)[_read_codes(cells, list(scores))]
     numbers = read_numbers(cells)
     absent = np.isin(
         numbers, [number for code in missing if (number := as_number(code)) is not None]

@@ -15,6 +15,7 @@ from latentia.data.wording import listing
 Scale = frozenset[str]
 
 _SAMPLE_ROWS = 2000
+_USABLE = ("categorical", "continuous")
 
 
 def assign_roles(columns: list[Column], cells: list[Cells]) -> None:
@@ -23,8 +24,8 @@ def assign_roles(columns: list[Column], cells: list[Cells]) -> None:
     candidates = []
     for column in columns:
         if reason := _why_no_item(column):
-            column.note = column.note or reason
-        elif column.kind in ("categorical", "continuous"):
+            column.note = reason
+        elif column.kind in _USABLE:
             candidates.append(column)
     _share_scales([column for column in candidates if column.kind == "categorical"])
     _mark_items(candidates)
@@ -38,7 +39,7 @@ def _why_no_item(column: Column) -> str | None:
         return "It looks like the number of people who gave each row's answers."
     if sum(category.count > 0 for category in column.categories) == 1:
         return "Everyone gave the same answer."
-    if names.is_metadata_name(column.name):
+    if column.kind in _USABLE and names.is_metadata_name(column.name):
         return "Its name suggests a record of the survey rather than an answer."
     return None
 
@@ -98,7 +99,7 @@ def _mark_items(candidates: list[Column]) -> None:
     for column in items:
         column.likely_item = True
     for column in candidates:
-        if not column.likely_item and not column.note:
+        if not column.likely_item:
             background = names.is_background_name(column.name)
             column.note = "Its name suggests a background variable." if background else reason
 
@@ -124,13 +125,16 @@ def _mark_frequency(columns: list[Column], cells: list[Cells]) -> None:
         named = names.is_frequency_name(column.name)
         hinted = names.may_be_frequency_name(column.name)
         at_edge = position in (0, len(columns) - 1) and column.kind != "text"
-        if column.not_a_count is not None or not (named or hinted or at_edge):
+        if not (named or hinted or at_edge):
             continue
         counts = read_numbers(cells[position][:_SAMPLE_ROWS])
+        # A few bad cells must lead to a question, not to the column's being passed over.
+        if np.mean((counts >= 0) & (counts == np.round(counts))) < 0.8:
+            continue
         others = [index for index in range(len(columns)) if index != position]
         items = [index for index in others if columns[index].kind == "categorical"]
         only_items = not any(columns[index].kind in ("text", "continuous") for index in others)
-        if counts.max() <= 1 or not (items or named):
+        if np.nanmax(counts) <= 1 or not (items or named):
             continue
 
         # Were the rows people, at least this many pairs of them would be expected to agree.
@@ -141,7 +145,7 @@ def _mark_frequency(columns: list[Column], cells: list[Cells]) -> None:
             no_ids = not any(columns[index].kind == "text" for index in others)
             plausible = no_ids or mostly_ones or expected_pairs > 3
         elif hinted:
-            plausible = expected_pairs > 3 or (only_items and mostly_ones and counts.min() > 0)
+            plausible = expected_pairs > 3 or (only_items and mostly_ones and 0 not in counts)
         else:
             plausible = only_items and expected_pairs > 7 and len(items) > 2
         if plausible:

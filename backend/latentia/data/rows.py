@@ -21,7 +21,7 @@ def keep_people(cells: list[Cells], header: Header, name: str) -> list[str]:
     """Remove all other rows from the columns, in place, and say what was removed."""
     n_rows = len(cells[0])
     blank = _rows_within(cells, [])
-    repeats = _repeated_headers(cells, header, name)
+    repeats = _repeated_headers(cells, header, blank, name)
     keep = np.ones(n_rows, bool)
     keep[blank] = keep[repeats] = False
 
@@ -65,23 +65,25 @@ def _record(cells: list[Cells], row: int) -> list[str]:
     return [text for column in cells if (text := fold(column[row].as_py() or ""))]
 
 
-def _repeated_headers(cells: list[Cells], header: Header, name: str) -> NDArray[np.intp]:
+def _repeated_headers(
+    cells: list[Cells], header: Header, blank: NDArray[np.intp], name: str
+) -> NDArray[np.intp]:
     """Files that were pasted together repeat their header, perhaps in another order."""
-    repeats = []
-    blank = _rows_within(cells, [])
+    repeats: list[int] = []
     for record in header.records:
         expected = [text for cell in record if (text := fold(cell))]
         if all(as_number(text) is not None for text in expected):
             continue  # a person could have given these answers
-        for row in np.setdiff1d(_rows_within(cells, record), blank):
-            found = _record(cells, row)
-            if found == expected:
-                repeats.append(row)
-            elif sorted(found) == sorted(expected):
+        rows = np.setdiff1d(_rows_within(cells, record), blank)
+        if any(sorted(_record(cells, row)) != sorted(expected) for row in rows):
+            continue  # the names are also answers, as in columns A to D of a multiple-choice test
+        for row in rows:
+            if _record(cells, row) != expected:
                 raise InputError(
                     f"{name} repeats its header in row {row + 1} of the data, with the columns in "
                     "another order. Put the columns of all its parts in the same order."
                 )
+        repeats += rows.tolist()
     return np.unique(np.array(repeats, np.intp))
 
 

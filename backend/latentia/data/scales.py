@@ -136,7 +136,7 @@ def _numbered_ranks(labels: list[str]) -> Ranks:
 
 def score_labels(labels: list[str]) -> dict[str, float]:
     """Scores for the labels that lie on one known scale, if two or more do."""
-    label_of = {fold(label).rstrip("."): label for label in labels}
+    label_of = {fold(label): label for label in labels}
     keys = list(label_of)
     numbered, graded = _numbered_ranks(keys), _graded_ranks(keys)
     ladders = [{key: ladder[key] for key in keys if key in ladder} for ladder in _LADDERS]

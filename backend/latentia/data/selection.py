@@ -237,10 +237,7 @@ def _item(column: Column, treat: Treatment | None, missing: set[str], valid: set
             f"{listing(words)} on its scale is unknown. Treat it as categorical, or recode its "
             "labels as numbers."
         )
-    if column.kind == "continuous":
-        return Item(name=column.name, treat="continuous")
-    labels = [category.label for category in categories]
-    return Item(name=column.name, treat="continuous", categories=labels, scores=scores)
+    return Item(name=column.name, treat="continuous")
 
 
 def _restore(column: Column, categories: list[Category], codes: list[Category]) -> list[Category]:
