@@ -1,0 +1,47 @@
+import { useQuery } from "@tanstack/preact-query";
+import { useState } from "preact/hooks";
+import type { Analysis, Model, ProfileStyle } from "../api";
+import { count } from "../format";
+import { Segments } from "../parts/fields";
+import { Figure } from "../parts/Figure";
+import { ErrorNotice } from "../parts/Notice";
+import { queries } from "../queries";
+
+export function Profiles({ analysis, model }: { analysis: Analysis; model: Model }) {
+  const items = analysis.result?.items ?? [];
+  const nominal = items.filter((item) => item.mean === null && item.categories.length > 2);
+  const [style, setStyle] = useState<ProfileStyle>(
+    nominal.length < items.length ? "lines" : "bars",
+  );
+  const figure = useQuery(queries.profiles(analysis, model, style));
+
+  return (
+    <div class="profiles stack tight">
+      <header>
+        <h3>How each class answers</h3>
+        <Segments<ProfileStyle>
+          label="Profile style"
+          value={style}
+          options={[
+            ["lines", "Lines"],
+            ["bars", "Bars"],
+          ]}
+          onChange={setStyle}
+        />
+      </header>
+      <ErrorNotice error={figure.error} />
+      {figure.data ? (
+        <Figure figure={figure.data} label="Class profiles" />
+      ) : (
+        <div class="figure" />
+      )}
+      {style === "lines" && (
+        <small>
+          Click a class in the legend to hide it, or double-click to see it alone.
+          {nominal.length > 0 &&
+            ` The bars also show ${count(nominal.length, "item")} whose answers have no order.`}
+        </small>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import createClient from "openapi-fetch";
+import type { PlotlyFigure } from "./plotly";
+import type { components, paths } from "./schema";
+
+type Schemas = components["schemas"];
+export type DatasetSummary = Schemas["DatasetSummary"];
+export type Dataset = Schemas["DatasetDetail"];
+export type Column = Dataset["codebook"]["columns"][number];
+export type AnalysisSummary = Schemas["AnalysisSummary"];
+export type Analysis = Schemas["AnalysisDetail"];
+export type Spec = Schemas["NewAnalysis"]["spec"];
+export type Treatment = NonNullable<Spec["treat"]>;
+export type Model = Schemas["ClassModel"];
+export type Table = Schemas["FitTable"];
+export type ProfileStyle = "lines" | "bars";
+
+export const isActive = ({ status }: AnalysisSummary) =>
+  status === "queued" || status === "running";
+
+/** A message for the user. The status is 0 if the server did not answer. */
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+type Reply<Data> = Promise<{ data?: Data; error?: Schemas["Problem"]; response: Response }>;
+
+async function unwrap<Data>(reply: Reply<Data>) {
+  const { data, error, response } = await reply.catch(() => {
+    throw new ApiError("The server does not answer. Check that Latentia is still running.", 0);
+  });
+  if (response.ok) return data as Data;
+  const { status } = response;
+  throw new ApiError(error?.detail ?? `The server answered with error ${status}.`, status);
+}
+
+const { GET, POST, PUT, DELETE } = createClient<paths>();
+const at = <Path>(path: Path) => ({ params: { path } });
+
+// The schema describes a figure only as an object.
+const asFigure = (figure: object) => figure as PlotlyFigure;
+
+export const api = {
+  examples: () => unwrap(GET("/api/examples")),
+  openExample: (name: string) => unwrap(POST("/api/examples/{name}", at({ name }))),
+
+  upload(file: File) {
+    const form = new FormData();
+    form.set("file", file);
+    return unwrap(POST("/api/datasets", { body: { file: file.name }, bodySerializer: () => form }));
+  },
+  datasets: () => unwrap(GET("/api/datasets")),
+  dataset: (id: string) => unwrap(GET("/api/datasets/{id}", at({ id }))),
+  deleteDataset: (id: string) => unwrap(DELETE("/api/datasets/{id}", at({ id }))),
+
+  startAnalysis: (dataset_id: string, spec: Spec) =>
+    unwrap(POST("/api/analyses", { body: { dataset_id, spec } })),
+  analyses: (dataset_id: string) =>
+    unwrap(GET("/api/analyses", { params: { query: { dataset_id } } })),
+  analysis: (id: string) => unwrap(GET("/api/analyses/{id}", at({ id }))),
+  cancelAnalysis: (id: string) => unwrap(POST("/api/analyses/{id}/cancel", at({ id }))),
+  deleteAnalysis: (id: string) => unwrap(DELETE("/api/analyses/{id}", at({ id }))),
+
+  async report(id: string) {
+    const { table, elbow, class_colours } = await unwrap(
+      GET("/api/analyses/{id}/report", at({ id })),
+    );
+    return table && elbow && { table, elbow: asFigure(elbow), class_colours };
+  },
+  profiles: (id: string, k: number, style: ProfileStyle) =>
+    unwrap(
+      GET("/api/analyses/{id}/models/{k}/profiles", {
+        params: { path: { id, k }, query: { style } },
+      }),
+    ).then(asFigure),
+  nameClasses: (id: string, names: string[]) =>
+    unwrap(
+      PUT("/api/analyses/{id}/models/{k}/names", {
+        ...at({ id, k: names.length }),
+        body: { names },
+        // A name typed just before the page closes is still saved.
+        keepalive: true,
+      }),
+    ),
+};
+
+export function membershipUrl(id: string, k: number, id_column: string) {
+  return `/api/analyses/${id}/models/${k}/classes.csv?${new URLSearchParams({ id_column })}`;
+}

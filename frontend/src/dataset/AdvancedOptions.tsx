@@ -1,0 +1,78 @@
+import { Field, SelectField } from "../parts/fields";
+import { type Choices, type ChoicesProps, hasContinuousItems } from "./choices";
+
+export function AdvancedOptions({ columns, choices, change }: ChoicesProps) {
+  const counts = columns.filter(({ kind }) => kind === "categorical" || kind === "continuous");
+  return (
+    <div class="stack">
+      <SelectField<Choices["treat"]>
+        label="Treat items as"
+        hint="You can also set this for each item in the list."
+        value={choices.treat}
+        options={[
+          ["", "Automatic"],
+          ["categorical", "Categorical (latent classes)"],
+          ["continuous", "Continuous (latent profiles)"],
+        ]}
+        onChange={(treat) => change({ treat, treatByItem: new Map() })}
+      />
+      {hasContinuousItems(columns, choices) && (
+        <>
+          <SelectField<Choices["variances"]>
+            label="Variances"
+            value={choices.variances}
+            options={[
+              ["equal", "Equal across classes"],
+              ["varying", "Varying between classes"],
+            ]}
+            onChange={(variances) => change({ variances })}
+          />
+          <SelectField<Choices["covariances"]>
+            label="Covariances"
+            value={choices.covariances}
+            options={[
+              ["zero", "Zero"],
+              ["equal", "Equal across classes"],
+              ["varying", "Varying between classes"],
+            ]}
+            onChange={(covariances) => change({ covariances })}
+          />
+        </>
+      )}
+      <SelectField
+        label="Frequency column"
+        hint="Says how many people each row stands for."
+        value={choices.frequency ?? ""}
+        options={[["", "None"], ...counts.map(({ name }): [string, string] => [name, name])]}
+        onChange={(frequency) => change({ frequency })}
+      />
+      <Field label="Codes for a missing answer" hint="Separate them with commas.">
+        <input
+          type="text"
+          placeholder="For example 9, 99"
+          value={choices.otherMissing}
+          onInput={(event) => change({ otherMissing: event.currentTarget.value })}
+        />
+      </Field>
+      <div class="pair">
+        <Field label="Random starts">
+          <input
+            type="number"
+            min={1}
+            placeholder="Adaptive"
+            value={choices.starts}
+            onInput={(event) => change({ starts: event.currentTarget.value })}
+          />
+        </Field>
+        <Field label="Seed">
+          <input
+            type="number"
+            min={0}
+            value={choices.seed}
+            onInput={(event) => change({ seed: event.currentTarget.value })}
+          />
+        </Field>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,38 @@
+// The server's tables use English digits and separators, so the rest of the page does too.
+const LOCALE = "en";
+
+export function number(value: number, decimals = 0) {
+  return value.toLocaleString(LOCALE, {
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+  });
+}
+
+export const shortNumber = (value: number) =>
+  value.toLocaleString(LOCALE, { maximumSignificantDigits: 4 });
+
+export function percent(share: number, decimals = 0) {
+  const smallest = 10 ** -decimals;
+  const tiny = share > 0 && share * 100 < smallest / 2;
+  return tiny ? `<${smallest}%` : `${number(share * 100, decimals)}%`;
+}
+
+export const count = (n: number, one: string, many = `${one}s`) =>
+  `${number(n)} ${n === 1 ? one : many}`;
+
+export const classCount = (n: number) => count(n, "class", "classes");
+
+export function classRange(classes: number[]) {
+  const [first = 1, last = 1] = [classes[0], classes.at(-1)];
+  if (first === last) return classCount(first);
+  const unbroken = last - first + 1 === classes.length;
+  return `${unbroken ? `${first} to ${last}` : classes.join(", ")} classes`;
+}
+
+export const date = (iso: string) =>
+  new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function someOf(names: string[]) {
+  const shown = names.slice(0, 3).join(", ");
+  return names.length > 3 ? `${shown} and ${number(names.length - 3)} more` : shown;
+}

@@ -1,0 +1,51 @@
+import { useEffect, useState } from "preact/hooks";
+import { Icon } from "../parts/Icon";
+
+interface Props {
+  /** The name of the file that is being read, if any. */
+  reading: string | false;
+  onFile: (file: File) => void;
+}
+
+export function DropZone({ reading, onFile }: Props) {
+  const [dragging, setDragging] = useState(false);
+
+  // The whole window takes the drop: a near miss would make the browser open the file.
+  useEffect(() => {
+    const listening = new AbortController();
+    const on = (type: "dragover" | "dragleave" | "drop") =>
+      addEventListener(
+        type,
+        (event) => {
+          event.preventDefault();
+          setDragging(type === "dragover");
+          const file = event.dataTransfer?.files[0];
+          if (type === "drop" && file) onFile(file);
+        },
+        { signal: listening.signal },
+      );
+    on("dragover");
+    on("dragleave");
+    on("drop");
+    return () => listening.abort();
+  }, [onFile]);
+
+  return (
+    <label class={dragging ? "drop-zone dragging" : "drop-zone"}>
+      {reading ? <span class="spinner" /> : <Icon name="upload" />}
+      <strong role="status">{reading ? `Reading ${reading}…` : "Drop a CSV file here"}</strong>
+      <span class="muted">One row for each person, one column for each question</span>
+      <span class="button primary">Choose a file</span>
+      <input
+        class="visually-hidden"
+        type="file"
+        aria-label="Choose a file"
+        onChange={({ currentTarget: input }) => {
+          if (input.files?.[0]) onFile(input.files[0]);
+          // So that the same file can be chosen again once it has been corrected.
+          input.value = "";
+        }}
+      />
+    </label>
+  );
+}

@@ -1,0 +1,97 @@
+import { useMutation, useQuery } from "@tanstack/preact-query";
+import { useLocation } from "preact-iso";
+import { api, type DatasetSummary } from "../api";
+import { count, date } from "../format";
+import { DeleteButton } from "../parts/DeleteButton";
+import { Icon } from "../parts/Icon";
+import { ErrorNotice } from "../parts/Notice";
+import { Page, Simulated } from "../parts/Page";
+import { Unavailable } from "../parts/Unavailable";
+import { queries, queryClient } from "../queries";
+import { datasetUrl } from "../urls";
+import { DropZone } from "./DropZone";
+
+export function HomePage() {
+  const { route } = useLocation();
+  const datasets = useQuery(queries.datasets());
+  const examples = useQuery(queries.examples());
+  const opening = useMutation({
+    mutationFn: (source: File | string) =>
+      source instanceof File ? api.upload(source) : api.openExample(source),
+    onSuccess: (dataset) => queryClient.setQueryData(queries.dataset(dataset.id).queryKey, dataset),
+  });
+  const error = datasets.error ?? examples.error;
+  if (error || !datasets.data || !examples.data) return <Unavailable error={error} />;
+
+  function open(source: File | string) {
+    if (!opening.isPending)
+      opening.mutate(source, { onSuccess: ({ id }) => route(datasetUrl(id)) });
+  }
+  const reading = opening.isPending && opening.variables instanceof File && opening.variables.name;
+
+  return (
+    <Page>
+      <section class="welcome">
+        <div>
+          <h1>Find the groups in your survey</h1>
+          <p>
+            Latent class and latent profile analysis. Choose your items, compare numbers of classes,
+            and see who answers alike.
+          </p>
+        </div>
+        <DropZone reading={reading} onFile={open} />
+      </section>
+      <ErrorNotice error={opening.error} />
+
+      <section class="stack" aria-labelledby="examples">
+        <h2 id="examples">Or try an example</h2>
+        <div class="examples">
+          {examples.data.map((example) => (
+            <button key={example.name} class="card example" onClick={() => open(example.name)}>
+              <strong>{example.title}</strong>
+              <span class="muted">{example.description}</span>
+              <Simulated />
+            </button>
+          ))}
+        </div>
+      </section>
+
+      <section class="stack" aria-labelledby="datasets">
+        <h2 id="datasets">Your data sets</h2>
+        {datasets.data.length ? (
+          <ul class="card entries">
+            {datasets.data.map((dataset) => (
+              <DatasetEntry key={dataset.id} dataset={dataset} />
+            ))}
+          </ul>
+        ) : (
+          <p class="empty">
+            <Icon name="info" /> Nothing here yet. Files that you add are kept, with their analyses.
+          </p>
+        )}
+      </section>
+    </Page>
+  );
+}
+
+function DatasetEntry({ dataset }: { dataset: DatasetSummary }) {
+  const analyses = count(dataset.n_analyses, "analysis", "analyses");
+  return (
+    <li>
+      <a href={datasetUrl(dataset.id)}>
+        <strong>
+          {dataset.name} {dataset.simulated && <Simulated />}
+        </strong>
+        <small>
+          {count(dataset.n_rows, "row")} · {count(dataset.n_columns, "column")} · {analyses}
+        </small>
+      </a>
+      <small>{date(dataset.created_at)}</small>
+      <DeleteButton
+        name={dataset.name}
+        consequence={`Latentia’s copy of the data${dataset.n_analyses ? ` and its ${analyses}` : ""} will be removed.`}
+        remove={() => api.deleteDataset(dataset.id)}
+      />
+    </li>
+  );
+}

@@ -1,0 +1,25 @@
+import "@fontsource-variable/inter/wght.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/home.css";
+import "./styles/dataset.css";
+import "./styles/analysis.css";
+
+import { QueryClientProvider } from "@tanstack/preact-query";
+import { render } from "preact";
+import { LocationProvider } from "preact-iso";
+import { App } from "./App";
+import { loadPlotly } from "./plotly";
+import { queryClient } from "./queries";
+
+render(
+  <QueryClientProvider client={queryClient}>
+    <LocationProvider>
+      <App />
+    </LocationProvider>
+  </QueryClientProvider>,
+  document.body,
+);
+
+// Plotly is large. Load it after the first paint, while the user is still choosing data.
+requestAnimationFrame(() => setTimeout(() => void loadPlotly().catch(console.warn), 100));

@@ -1,0 +1,17 @@
+const PATHS = {
+  upload: "M8 10.5V2.5M5 5.5l3-3 3 3M2.5 10.5v3h11v-3",
+  download: "M8 2.5v8M5 7.5l3 3 3-3M2.5 10.5v3h11v-3",
+  bin: "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.5 9h7l.5-9M6.75 7v4M9.25 7v4",
+  warning: "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.01",
+  info: "M8 1.75a6.25 6.25 0 100 12.5 6.25 6.25 0 000-12.5zM8 7.5V11M8 5v.01",
+  next: "M6 3.5L10.5 8 6 12.5",
+  tick: "M3 8.5l3.5 3.5L13 4.5",
+};
+
+export function Icon({ name }: { name: keyof typeof PATHS }) {
+  return (
+    <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}
