@@ -152,3 +152,8 @@ def test_patterns_are_the_sorted_distinct_rows(seed, n_categorical, n_continuous
     assert list(zip(patterns, responses.counts, strict=True)) == sorted(Counter(rows).items())
     assert [patterns[index] for index in responses.pattern_of_row[answered]] == rows
     assert (responses.pattern_of_row[~answered] == -1).all()
+
+
+def test_a_member_of_the_battery_that_is_left_out_is_reported():
+    responses = collect(SURVEY[["q1", "q3"]].assign(q2=["1", "3", "1,3"] * 20))
+    assert responses.notes[0].startswith("Column 'q2' is not among the items. Cells such as '1,3'")

@@ -9,6 +9,7 @@ from latentia.data.cells import Cells
 from latentia.data.dataset import Dataset
 from latentia.data.delimited import read_delimited
 from latentia.data.limits import MAX_FILE_BYTES, check_shape
+from latentia.data.wording import quote
 from latentia.errors import InputError
 
 _OTHER_FORMATS = {
@@ -80,8 +81,16 @@ def _frame_cells(series: pd.Series) -> Cells:
         codes = series.cat.codes.to_numpy("int32")
         labels = pa.array([str(label) for label in series.cat.categories], pa.string())
         return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), labels, ordered=True)
+    if isinstance(series.dtype, pd.SparseDtype):
+        series = pd.Series(series.to_numpy())
     if series.dtype.kind == "f":
         return pa.array(series.to_numpy("float64", na_value=float("nan"), copy=True))
     if series.dtype.kind in "iu":
         return pa.array(series.copy())
-    return pa.array(series.astype("string")).cast(pa.string())
+    try:
+        return pa.array(series.astype("string")).cast(pa.string())
+    except UnicodeError as error:
+        raise InputError(
+            f"Column {quote(str(series.name))} holds bytes that are not UTF-8 text. "
+            "Decode the column, or leave it out of the data frame."
+        ) from error

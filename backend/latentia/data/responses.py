@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from latentia.data.cells import Cells, Floats, answer_key, as_number, read_numbers, spread
 from latentia.data.codebook import Column
 from latentia.data.dataset import Dataset
+from latentia.data.names import stem
 from latentia.data.selection import (
     Item,
     Selection,
@@ -20,7 +21,7 @@ from latentia.data.selection import (
     find_columns,
     missing_codes,
 )
-from latentia.data.wording import counted, listing
+from latentia.data.wording import counted, listing, quote
 from latentia.errors import InputError
 
 
@@ -78,7 +79,12 @@ def collect_responses(dataset: Dataset, selection: Selection) -> Responses:
         values=pattern_values,
         counts=np.bincount(pattern_of_row[used], people[used]).astype(np.float64),
         pattern_of_row=pattern_of_row,
-        notes=codebook.notes + _column_notes(columns, selection) + _row_notes(answered, people),
+        notes=[
+            *codebook.notes,
+            *(_passed_over(codebook.columns, items) if selection.items is None else []),
+            *_column_notes(columns, selection),
+            *_row_notes(answered, people),
+        ],
     )
 
 
@@ -140,6 +146,17 @@ def _check_varies(name: str, answers: NDArray[Any]) -> None:
         raise constant_item_error(name)
 
 
+def _passed_over(columns: list[Column], items: list[Item]) -> list[str]:
+    """Whoever gets q1, q2 and q4 without asking for them must hear what became of q3."""
+    chosen = {item.name for item in items}
+    stems = set(map(stem, chosen))
+    others = [c for c in columns if c.name not in chosen and stem(c.name) in stems and c.note]
+    notes = [f"Column {quote(c.name)} is not among the items. {c.note}" for c in others[:3]]
+    if len(others) > 3:
+        notes.append(f"Also left out: {listing([column.name for column in others[3:]])}.")
+    return notes
+
+
 def _column_notes(columns: list[Column], selection: Selection) -> list[str]:
     names_by_code = defaultdict(list)
     for column in columns:
@@ -149,7 +166,7 @@ def _column_notes(columns: list[Column], selection: Selection) -> list[str]:
             if answer_key(code) in missing:
                 names_by_code[code].append(column.name)
     notes = [
-        f"{listing([code])} was read as missing in {listing(names, 3)}."
+        f"{quote(code)} was read as missing in {listing(names, 3)}."
         for code, names in names_by_code.items()
     ]
     if names := [column.name for column in columns if column.decimal_comma]:
