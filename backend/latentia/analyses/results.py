@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from latentia.analyses.spec import FitSpec
 from latentia.data.selection import Item
+from latentia.engine.options import Stop
 
 
 class Record(BaseModel):
@@ -55,7 +56,7 @@ class Maximum(Record):
 class SearchRecord(Record):
     """The evidence that the search found the best solution."""
 
-    stop: Literal["replicated", "budget", "fixed"] = Field(
+    stop: Stop = Field(
         description="Why it ended: the best value was well replicated, the budget of starts was "
         "spent, or the user fixed the number of starts."
     )

@@ -5,12 +5,10 @@ from typing import Annotated, Literal
 from pydantic import Field, field_validator
 
 from latentia.data.selection import Selection
+from latentia.engine.options import Covariances, Variances
 
 MAX_CLASSES = 30
 MAX_STARTS = 100_000
-
-Variances = Literal["equal", "varying"]
-Covariances = Literal["zero", "equal", "varying"]
 
 
 class FitSpec(Selection):

@@ -1,8 +1,7 @@
 """Takes starts uphill until they stop gaining. A lane that is done takes the next start."""
 
 import math
-from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -16,16 +15,11 @@ PLAIN_STEPS = 4  # a start first settles into a basin by plain EM
 SHORTER = 0.3  # a step that loses is tried once more at this share of its length
 ROUNDING = 1e-13  # a gain below this share of the log-likelihood cannot be told from rounding
 IDLE = -1
-
-
-class Status(IntEnum):
-    RUNNING = 0
-    CONVERGED = 1
-    DEGENERATE = 2
+UNCONVERGED, CONVERGED, DEGENERATE = range(3)
 
 
 class Runs(NamedTuple):
-    """Starts, and how far each has come. This is all that is needed to go on."""
+    """Starts, and where each has ended."""
 
     parameters: Floats  # [start, parameter]
     loglik: Floats
@@ -35,125 +29,127 @@ class Runs(NamedTuple):
     @classmethod
     def begin(cls, parameters: Floats) -> "Runs":
         n = len(parameters)
-        counters = np.zeros(n, np.int64), np.full(n, Status.RUNNING, np.int64)
+        counters = np.zeros(n, np.int64), np.full(n, UNCONVERGED, np.int64)
         return cls(np.array(parameters, order="C"), np.full(n, -np.inf), *counters)
 
     def take(self, which: Integers) -> "Runs":
-        return Runs(*(array[which] for array in self))  # type: ignore[arg-type]
+        return Runs._make(array[which] for array in self)
 
     @staticmethod
     def join(*parts: "Runs") -> "Runs":
         return Runs(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-class Climbers(NamedTuple):
-    """What each lane is doing."""
+class Climb(NamedTuple):
+    """Runs on their way up. It can be advanced in slices of any length, to the same result."""
 
+    runs: Runs
+    tolerance: float  # a run has converged when a plain EM step gains less than this
+    max_steps: int
     here: Position
     trial: Position
     memory: Memory
-    start: Integers  # [lane]: its run, or IDLE
-    age: Integers  # [lane]: steps since it took that run
+    start: Integers  # [lane]: the run that it holds, or IDLE
     state: Floats  # [field, lane], with the fields below
+    clock: Integers  # the number of runs begun, and of steps taken
+
+    @classmethod
+    def of(cls, parameters: Floats, tolerance: float, max_steps: int) -> Self:
+        n = parameters.shape[1]
+        return cls(
+            Runs.begin(parameters),
+            tolerance,
+            max_steps,
+            Position.empty(n),
+            Position.empty(n),
+            Memory.empty(n),
+            np.full(LANES, IDLE),
+            lane_array(3),
+            np.zeros(2, np.int64),
+        )
+
+    @property
+    def n_finished(self) -> int:
+        return int(self.clock[BEGUN] - np.count_nonzero(self.start != IDLE))
 
 
 LOGLIK, TRIAL_LOGLIK, BOLDNESS = range(3)
-
-
-def climb(
-    work: Workspace, runs: Runs, max_steps: int, tolerance: float, posteriors: Floats | None = None
-) -> None:
-    """Advance `runs` in place, each until a plain EM step gains less than `tolerance`, or for
-    `max_steps` evaluations. `posteriors` [pattern, class] gets those of the first run's last one.
-    """
-    n = runs.parameters.shape[1]
-    positions = Position.empty(n), Position.empty(n)
-    counters = np.full(LANES, IDLE), np.zeros(LANES, np.int64)
-    climbers = Climbers(*positions, Memory.empty(n), *counters, lane_array(3))
-    wanted = np.empty((0, 0)) if posteriors is None else posteriors
-    _climb(work, climbers, runs, max_steps, tolerance, wanted)
+BEGUN, STEPS = range(2)
 
 
 @entry_kernel
-def _climb(
-    work: Workspace,
-    climbers: Climbers,
-    runs: Runs,
-    max_steps: int,
-    tolerance: float,
-    posteriors: Floats,
-) -> None:
-    here, trial, memory = climbers.here, climbers.trial, climbers.memory
-    state = lanes(climbers.state)
-    n_taken, slot = 0, 0
-    while True:
+def ascend(work: Workspace, climb: Climb, n_steps: int, posteriors: Floats) -> None:
+    """Take up to `n_steps` steps in every lane. `posteriors` is as for `expect`."""
+    here, trial, memory, clock = climb.here, climb.trial, climb.memory, climb.clock
+    runs, state = climb.runs, lanes(climb.state)
+    for _ in range(n_steps):
         n_busy = 0
         for lane in range(LANES):
-            if climbers.start[lane] == IDLE:
-                # With no start left the lane copies one, so that it holds no slow, odd numbers.
-                _load(work.map, climbers, lane, runs.parameters[min(n_taken, len(runs.loglik) - 1)])
-                if n_taken < len(runs.loglik):
-                    climbers.start[lane] = n_taken
-                    n_taken += 1
-            n_busy += climbers.start[lane] != IDLE
+            if climb.start[lane] == IDLE:
+                # With no run left the lane repeats one, so that it holds no slow, odd numbers.
+                _load(work.map, climb, lane, min(clock[BEGUN], len(runs.loglik) - 1))
+                if clock[BEGUN] < len(runs.loglik):
+                    climb.start[lane] = clock[BEGUN]
+                    clock[BEGUN] += 1
+            n_busy += climb.start[lane] != IDLE
         if n_busy == 0:
             return
+        clock[STEPS] += 1
+        slot = clock[STEPS] % MEMORY
         place(work.map, trial.point)
         loglik = state[TRIAL_LOGLIK] = expect(work, posteriors)
         maximise(work.map, trial.point, trial.em_step, trial.information)
         accepted = loglik >= state[LOGLIK]
-        slot = (slot + 1) % MEMORY
         advance(memory, slot, here, trial, accepted, accepted & (state[LOGLIK] > -math.inf))
         for lane in range(LANES):
-            if climbers.start[lane] != IDLE:
-                status = _judge(climbers, lane, tolerance)
-                if status != Status.RUNNING or climbers.age[lane] == max_steps:
-                    _store(work.map, climbers, lane, runs, status)
+            run = climb.start[lane]
+            if run != IDLE:
+                runs.n_steps[run] += 1
+                runs.status[run] = _judge(climb, lane, runs.n_steps[run])
+                if runs.status[run] != UNCONVERGED or runs.n_steps[run] == climb.max_steps:
+                    _store(work.map, climb, lane)
         propose(memory, slot, here, state[BOLDNESS], trial.point)
 
 
 @kernel
-def _judge(climbers: Climbers, lane: int, tolerance: float) -> Status:
+def _judge(climb: Climb, lane: int, age: int) -> int:
     """Decide from the trial's gain whether the run is over, or how bold its next step is."""
-    state = climbers.state
+    state = climb.state
     loglik, boldness = state[TRIAL_LOGLIK, lane], state[BOLDNESS, lane]
     gain = loglik - state[LOGLIK, lane]
-    flat = gain < max(tolerance, ROUNDING * abs(loglik))
-    climbers.age[lane] += 1
+    level = gain < max(climb.tolerance, ROUNDING * abs(loglik))
     if gain >= 0:
         state[LOGLIK, lane] = loglik
     if boldness == 0 and math.isnan(loglik):
-        return Status.DEGENERATE
-    if boldness == 0 and flat:
-        return Status.CONVERGED
+        return DEGENERATE
+    if boldness == 0 and level:
+        return CONVERGED
     if gain >= 0:
-        state[BOLDNESS, lane] = 0 if flat or climbers.age[lane] <= PLAIN_STEPS else 1
+        state[BOLDNESS, lane] = 0 if level or age <= PLAIN_STEPS else 1
     elif boldness == 1:
         state[BOLDNESS, lane] = SHORTER
     else:
         state[BOLDNESS, lane] = 0
-        forget(climbers.memory, lane)
-    return Status.RUNNING
+        forget(climb.memory, lane)
+    return UNCONVERGED
 
 
 @kernel
-def _load(arrays: MapArrays, climbers: Climbers, lane: int, parameters: Floats) -> None:
-    for i, value in enumerate(parameters):
-        climbers.trial.point[i, lane] = math.sqrt(value) if arrays.rooted[i] else value
-    climbers.state[LOGLIK, lane] = -math.inf
-    climbers.state[BOLDNESS, lane] = 0
-    climbers.age[lane] = 0
-    forget(climbers.memory, lane)
+def _load(arrays: MapArrays, climb: Climb, lane: int, run: int) -> None:
+    for i, rooted in enumerate(arrays.rooted):
+        value = climb.runs.parameters[run, i]
+        climb.trial.point[i, lane] = math.sqrt(value) if rooted else value
+    climb.state[LOGLIK, lane] = -math.inf
+    climb.state[BOLDNESS, lane] = 0
+    forget(climb.memory, lane)
 
 
 @kernel
-def _store(arrays: MapArrays, climbers: Climbers, lane: int, runs: Runs, status: Status) -> None:
-    start, loglik = climbers.start[lane], climbers.state[LOGLIK, lane]
+def _store(arrays: MapArrays, climb: Climb, lane: int) -> None:
+    run, loglik = climb.start[lane], climb.state[LOGLIK, lane]
     if loglik > -math.inf:
-        runs.loglik[start] = loglik
+        climb.runs.loglik[run] = loglik
         for i, rooted in enumerate(arrays.rooted):
-            value = climbers.here.point[i, lane]
-            runs.parameters[start, i] = value * value if rooted else value
-    runs.n_steps[start] += climbers.age[lane]
-    runs.status[start] = status.value
-    climbers.start[lane] = IDLE
+            value = climb.here.point[i, lane]
+            climb.runs.parameters[run, i] = value * value if rooted else value
+    climb.start[lane] = IDLE

@@ -1,23 +1,21 @@
 """A model: the data's families, a number of classes, and the map of their cells."""
 
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 
 from latentia.engine import shares
 from latentia.engine.chunk import Chunk
-from latentia.engine.climb import Runs, climb
+from latentia.engine.climb import Climb, ascend
 from latentia.engine.em import Workspace
 from latentia.engine.families.categorical import Categorical, Codes
 from latentia.engine.families.continuous import LEAST_EIGENVALUE, Continuous
 from latentia.engine.families.multinormal import Multinormal
 from latentia.engine.families.normal import Normal
 from latentia.engine.lanes import Floats, Integers, Mask
+from latentia.engine.options import Covariances, Variances
 from latentia.engine.parameter_map import ParameterMap
-
-Variances = Literal["equal", "varying"]
-Covariances = Literal["zero", "equal", "varying"]
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,11 @@ class Estimates:
     shares: Floats  # [class]
     probabilities: list[Floats]  # [categorical item][class, category]
     means: Floats  # [class, continuous item]
-    covariances: Floats  # [class, continuous item, continuous item]
+    spreads: Floats  # variances like `means`, or covariances [class, item, item]
+
+    def reordered(self, order: Integers) -> "Estimates":
+        tables = [table[order] for table in self.probabilities]
+        return Estimates(self.shares[order], tables, self.means[order], self.spreads[order])
 
 
 class Model:
@@ -74,6 +76,9 @@ class Model:
         self.map = ParameterMap([shares.cells(n_classes), *blocks])
         self.categorical_rows = self.map.rows[1]
         self.continuous_rows = slice(self.categorical_rows.stop, None)
+        per_class = 8 + sum(family.cost for family in measurement.families)
+        # Vector operations in one step, roughly. Budgets use this, not the clock, to be repeatable.
+        self.cost = len(measurement.counts) * n_classes * per_class + 100 * self.map.fixed.size
 
     def workspace(self) -> Workspace:
         """Fresh working memory, so that several threads can fit one model."""
@@ -98,16 +103,25 @@ class Model:
 
     def theta(self, estimates: Estimates) -> Floats:
         """The inverse of `estimates`."""
-        moments = self.measurement.continuous.theta(estimates.means, estimates.covariances)
+        moments = self.measurement.continuous.theta(estimates.means, estimates.spreads)
         tables = (table.T for table in estimates.probabilities)
         return np.concatenate([estimates.shares[None], *tables, moments])
 
     def evaluate(self, theta: Floats) -> tuple[float, Floats]:
         """The log-likelihood, and the posteriors [pattern, class]."""
-        runs = Runs.begin(self.map.parameters(theta)[None])
+        climb = Climb.of(self.map.parameters(theta)[None], 0.0, 1)
         posteriors = np.empty((len(self.measurement.counts), self.n_classes))
-        climb(self.workspace(), runs, 1, 0.0, posteriors)
-        return float(runs.loglik[0]), posteriors
+        ascend(self.workspace(), climb, 1, posteriors)
+        return float(climb.runs.loglik[0]), posteriors
+
+    def simulate(self, theta: Floats, n: int, rng: np.random.Generator) -> tuple[Codes, Floats]:
+        """The categorical and the continuous answers of `n` new people."""
+        data = self.measurement
+        classes = rng.choice(self.n_classes, n, p=theta[0] / theta[0].sum())
+        return (
+            data.categorical.simulate(theta[self.categorical_rows], classes, rng),
+            data.continuous.simulate(theta[self.continuous_rows], classes, rng),
+        )
 
     def degenerate(self, theta: Floats) -> Mask:
         """[..., row, class] to [..., class]."""

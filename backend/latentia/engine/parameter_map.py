@@ -59,7 +59,7 @@ class Block(NamedTuple):
     parameter: Integers  # [row, class]: the cell's parameter, or NONE
 
     def rows(self, rows: slice) -> "Block":
-        return Block(*(table[rows] for table in self))  # type: ignore[arg-type]
+        return Block._make(table[rows] for table in self)
 
 
 class MapArrays(NamedTuple):

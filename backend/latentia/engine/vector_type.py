@@ -170,7 +170,9 @@ def _locate(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
 def _view(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     array = context.make_array(signature.args[0])(context, builder, args[0])
     strides: list[Any] = []
-    for size in reversed(cgutils.unpack_tuple(builder, array.shape)[1 : signature.return_type.ndim]):
+    for size in reversed(
+        cgutils.unpack_tuple(builder, array.shape)[1 : signature.return_type.ndim]
+    ):
         strides.insert(0, builder.mul(size, strides[0]) if strides else size)
     pointer = builder.bitcast(array.data, DOUBLES.as_pointer())
     return cgutils.make_anonymous_struct(builder, [pointer, *strides])

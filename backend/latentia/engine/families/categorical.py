@@ -46,6 +46,7 @@ class Categorical:
             seen = np.bincount(codes[:, item] + 1, counts, len(rows) + 1)[1:]
             rows[:] = seen / max(seen.sum(), 1e-30)
         self._bundle()
+        self.cost = 3 * BUNDLES * len(self._entry)
 
     def _bundle(self) -> None:
         n_patterns, n_items = self.codes.shape
@@ -93,11 +94,13 @@ class Categorical:
         """Starts [start, row, class] from uniform `noise` of that shape.
 
         Where `founded` [start] holds, each class leans to the answers of its pattern in `founders`.
+        Elsewhere every distribution is as likely as any other.
         """
         answers = self.codes[founders][..., self.item_of_row].swapaxes(1, 2)
         chosen = answers == (np.arange(self.n_rows) - self.first_row[self.item_of_row])[:, None]
         leaning = self.margins[:, None] * (0.5 + noise) + 0.5 * chosen
-        return np.where(founded[:, None, None], leaning, noise + 0.01)
+        weights = np.where(founded[:, None, None], leaning, 1e-3 - np.log1p(-noise))
+        return weights / np.add.reduceat(weights, self.first_row, axis=1)[:, self.item_of_row]
 
     def simulate(self, theta: Floats, classes: Integers, rng: np.random.Generator) -> Codes:
         """Answers [person, item] of people in the given classes."""

@@ -1,4 +1,8 @@
-"""What the two normal families share. Their first rows are the means, on standardised items."""
+"""What the two normal families share.
+
+They work on standardised items. Their rows are the means and then the spread: the variances in one
+family, the covariance matrix in the other.
+"""
 
 from abc import ABC, abstractmethod
 
@@ -15,6 +19,7 @@ COLLAPSED = 1e-6
 
 class Continuous(ABC):
     n_rows: int
+    cost: int
 
     def __init__(self, values: Floats, counts: Floats) -> None:
         """`values` is [pattern, item], with NaN where an answer is missing."""
@@ -32,40 +37,50 @@ class Continuous(ABC):
             self.standard[item] = (column - self.centre[item]) / self.scale[item]
             self.log_jacobian -= people.sum() * np.log(self.scale[item])
 
+    @property
     @abstractmethod
-    def covariances(self, theta: Floats) -> Floats:
-        """[..., row, class] to standardised covariance matrices [..., class, item, item]."""
+    def spread_units(self) -> Floats:
+        """What a standardised 1 is worth, in the shape of one class's spread."""
 
+    @property
     @abstractmethod
-    def spread_rows(self, covariances: Floats) -> Floats:
-        """The rows below the means, from [class, item, item]."""
+    def unit_spread(self) -> Floats:
+        """The spread of independent items with variance 1."""
 
     @abstractmethod
     def least_eigenvalues(self, theta: Floats) -> Floats:
-        """[..., row, class] to [..., class]."""
+        """Of each class's standardised covariance matrix: [..., row, class] to [..., class]."""
+
+    @abstractmethod
+    def weakest_items(self, rows: Floats) -> Integers:
+        """The items behind the least eigenvalue of the class with these rows."""
+
+    @abstractmethod
+    def deviations(self, spread: Floats, noise: Floats) -> Floats:
+        """Standard normal noise [person, item], given one class's spread."""
 
     def estimates(self, theta: Floats) -> tuple[Floats, Floats]:
-        """Means [class, item] and covariances [class, item, item] in the items' own units."""
+        """Means [class, item] and spreads [class, ...] in the items' own units."""
         means = theta[: self.n_items].T * self.scale + self.centre
-        return means, self.covariances(theta) * np.outer(self.scale, self.scale)
+        spreads = theta[self.n_items :].T.reshape(len(means), *self.spread_units.shape)
+        return means, spreads * self.spread_units
 
-    def theta(self, means: Floats, covariances: Floats) -> Floats:
+    def theta(self, means: Floats, spreads: Floats) -> Floats:
         """The inverse of `estimates`."""
-        spread = self.spread_rows(covariances / np.outer(self.scale, self.scale))
-        return np.concatenate([((means - self.centre) / self.scale).T, spread])
+        rows = (spreads / self.spread_units).reshape(len(means), self.spread_units.size)
+        return np.hstack([(means - self.centre) / self.scale, rows]).T
 
     def starts(self, noise: Floats, founders: Integers, founded: NDArray[np.bool_]) -> Floats:
         """As for categorical items. A founded class is narrower, and sits on its founder."""
         jitter = noise[:, : self.n_items] - 0.5
         answers = np.nan_to_num(self.standard[:, founders]).swapaxes(0, 1)
         means = np.where(founded[:, None, None], answers + 0.1 * jitter, 2 * jitter)
-        unit = self.spread_rows(np.eye(self.n_items)[None])
         widths = np.where(founded, 0.3, 1.0)[:, None, None] * np.ones(noise.shape[2])
-        return np.concatenate([means, widths * unit], axis=1)
+        return np.concatenate([means, widths * self.unit_spread.reshape(-1, 1)], axis=1)
 
     def simulate(self, theta: Floats, classes: Integers, rng: np.random.Generator) -> Floats:
         """Answers [person, item] of people in the given classes."""
         values = rng.standard_normal((len(classes), self.n_items))
-        for k, (mean, covariance) in enumerate(zip(*self.estimates(theta), strict=True)):
-            values[classes == k] = mean + values[classes == k] @ np.linalg.cholesky(covariance).T
+        for k, (mean, spread) in enumerate(zip(*self.estimates(theta), strict=True)):
+            values[classes == k] = mean + self.deviations(spread, values[classes == k])
         return values

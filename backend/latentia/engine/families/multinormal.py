@@ -33,6 +33,7 @@ class Multinormal(Continuous):
         super().__init__(values, counts)
         self.equal_variances, self.equal_covariances = equal_variances, equal_covariances
         self.n_rows = self.n_items * (self.n_items + 1)
+        self.cost = 3 * self.n_rows
 
     def cells(self, n_classes: int) -> Cells:
         cells = Cells.free(self.n_rows, n_classes)
@@ -58,16 +59,26 @@ class Multinormal(Continuous):
             lane_array(n_items, n_items, 1),
         )
 
-    def covariances(self, theta: Floats) -> Floats:
-        rows = theta[..., self.n_items :, :].swapaxes(-1, -2)
-        return rows.reshape(*rows.shape[:-1], self.n_items, self.n_items)
+    @property
+    def spread_units(self) -> Floats:
+        return np.outer(self.scale, self.scale)
 
-    def spread_rows(self, covariances: Floats) -> Floats:
-        return covariances.reshape(len(covariances), self.n_items**2).T
+    @property
+    def unit_spread(self) -> Floats:
+        return np.eye(self.n_items)
+
+    def deviations(self, spread: Floats, noise: Floats) -> Floats:
+        return noise @ np.linalg.cholesky(spread).T
+
+    def weakest_items(self, rows: Floats) -> Integers:
+        matrix = rows[self.n_items :].reshape(self.n_items, self.n_items)
+        loadings = np.abs(np.linalg.eigh(matrix).eigenvectors[:, 0])
+        return np.flatnonzero(loadings > 0.3 * loadings.max())
 
     def least_eigenvalues(self, theta: Floats) -> Floats:
-        least: Floats = np.linalg.eigvalsh(self.covariances(theta)).min(axis=-1, initial=np.inf)
-        return least
+        rows = theta[..., self.n_items :, :].swapaxes(-1, -2)
+        matrices = rows.reshape(*rows.shape[:-1], self.n_items, self.n_items)
+        return np.linalg.eigvalsh(matrices)[..., 0]
 
 
 @kernel

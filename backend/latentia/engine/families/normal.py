@@ -9,7 +9,7 @@ from latentia.engine.chunk import Chunk
 from latentia.engine.compiler import kernel
 from latentia.engine.families.continuous import COLLAPSED, Continuous
 from latentia.engine.lane_math import LN_2PI, fill, log
-from latentia.engine.lanes import Floats, Lanes, lane_array, lanes, spread, where
+from latentia.engine.lanes import Floats, Integers, Lanes, lane_array, lanes, spread, where
 from latentia.engine.parameter_map import Block, Cells
 
 
@@ -25,6 +25,7 @@ class Normal(Continuous):
         super().__init__(values, counts)
         self.equal_variances = equal_variances
         self.n_rows = 2 * self.n_items
+        self.cost = 6 * self.n_items
 
     def cells(self, n_classes: int) -> Cells:
         cells = Cells.free(self.n_rows, n_classes)
@@ -37,11 +38,19 @@ class Normal(Continuous):
         shape = self.n_items, block.parameter.shape[1]
         return Arrays(block, self.standard, lane_array(*shape, 2), lane_array(*shape, 3))
 
-    def covariances(self, theta: Floats) -> Floats:
-        return theta[..., self.n_items :, :].swapaxes(-1, -2)[..., None] * np.eye(self.n_items)
+    @property
+    def spread_units(self) -> Floats:
+        return self.scale**2
 
-    def spread_rows(self, covariances: Floats) -> Floats:
-        return np.diagonal(covariances, axis1=1, axis2=2).T
+    @property
+    def unit_spread(self) -> Floats:
+        return np.ones(self.n_items)
+
+    def deviations(self, spread: Floats, noise: Floats) -> Floats:
+        return noise * np.sqrt(spread)
+
+    def weakest_items(self, rows: Floats) -> Integers:
+        return np.argmin(rows[self.n_items :], keepdims=True)
 
     def least_eigenvalues(self, theta: Floats) -> Floats:
         least: Floats = theta[..., self.n_items :, :].min(axis=-2, initial=np.inf)
@@ -76,7 +85,9 @@ def score(family: Arrays, chunk: Chunk, first: int, size: int) -> None:
                 total = logs[p, k]
                 # A missing answer is NaN, which fails any comparison.
                 answered = deviation < math.inf
-                logs[p, k] = where(answered, total + constant + factor * deviation * deviation, total)
+                logs[p, k] = where(
+                    answered, total + constant + factor * deviation * deviation, total
+                )
 
 
 @kernel

@@ -1,0 +1,104 @@
+"""Turns what a search found into a model of the result."""
+
+import numpy as np
+
+from latentia.analyses.results import ClassModel, Flag, Maximum, SearchRecord
+from latentia.analyses.sample import Sample
+from latentia.engine.climb import CONVERGED, DEGENERATE, UNCONVERGED
+from latentia.engine.lanes import Floats
+from latentia.engine.search import SAME, Solution, distinct_maxima
+from latentia.engine.workers import MAX_STEPS
+from latentia.inference.criteria import information_criteria, relative_entropy
+
+EMPTY = 0.5  # people
+ALIKE = 0.01  # in every probability, and every standardised mean, variance and covariance
+
+
+def describe(sample: Sample, solution: Solution, smaller: Solution | None) -> ClassModel:
+    model = solution.model
+    theta = _in_order(sample, solution, solution.theta)
+    estimates = model.estimates(theta)
+    return ClassModel(
+        n_classes=model.n_classes,
+        n_parameters=model.map.n_parameters,
+        loglik=solution.loglik,
+        **information_criteria(solution.loglik, model.map.n_parameters, sample.n),
+        entropy=relative_entropy(model.evaluate(theta)[1], sample.responses.counts),
+        class_shares=estimates.shares.tolist(),
+        profiles=sample.profiles(estimates),
+        covariances=estimates.spreads.tolist() if estimates.spreads.ndim == 3 else None,
+        flags=_flags(sample, solution, theta, smaller),
+        search=_search_record(solution),
+    )
+
+
+def _in_order(sample: Sample, solution: Solution, theta: Floats) -> Floats:
+    return theta[:, sample.class_order(solution.model.estimates(theta))]
+
+
+def _flags(
+    sample: Sample, solution: Solution, theta: Floats, smaller: Solution | None
+) -> list[Flag]:
+    flags = []
+    no_better = smaller is not None and solution.loglik < smaller.loglik + SAME
+    if solution.collapsed is not None and (solution.status == DEGENERATE or no_better):
+        which = "Every start" if solution.status == DEGENERATE else "Every start that fitted better"
+        message = f"{which} was degenerate: {_collapse(sample, solution, solution.collapsed)}"
+        flags.append(Flag(code="degenerate", message=message))
+    if solution.status == UNCONVERGED:
+        message = f"The best start was still climbing after {MAX_STEPS:,} steps."
+        flags.append(Flag(code="unconverged", message=message))
+    for k in np.flatnonzero(theta[0] * sample.n < EMPTY):
+        flags.append(Flag(code="empty_class", message=f"Class {k + 1} holds nobody."))
+    twins = [
+        f"{a + 1} and {b + 1}"
+        for b in range(theta.shape[1])
+        for a in range(b)
+        if np.abs(theta[1:, a] - theta[1:, b]).max() < ALIKE
+    ]
+    if twins:
+        flags.append(Flag(code="duplicate_classes", message=f"Classes {twins[0]} are the same."))
+    elif smaller and no_better and not flags:
+        message = (
+            f"It fits no better than the {smaller.model.n_classes}-class model, "
+            "so its classes cannot all be told apart."
+        )
+        flags.append(Flag(code="duplicate_classes", message=message))
+    return flags
+
+
+def _collapse(sample: Sample, solution: Solution, theta: Floats) -> str:
+    family = sample.measurement.continuous
+    rows = _in_order(sample, solution, theta)[solution.model.continuous_rows]
+    k = int(family.least_eigenvalues(rows).argmin())
+    names = [f"'{sample.continuous[j].name}'" for j in family.weakest_items(rows[:, k])]
+    if len(names) == 1:
+        return (
+            f"the variance of {names[0]} in class {k + 1} went to zero. Fit fewer classes, or "
+            "treat an item with few distinct values as categorical."
+        )
+    return (
+        f"in class {k + 1}, {', '.join(names)} predict each other exactly. Fit fewer classes or "
+        "fewer covariances, or leave out an item that is computed from the others."
+    )
+
+
+def _search_record(solution: Solution) -> SearchRecord:
+    maxima = distinct_maxima(solution.logliks, solution.statuses)
+    n_starts = len(solution.logliks)
+    n_at_best = maxima[0][1] if maxima and maxima[0][0] > solution.loglik - SAME else 0
+    found = f"{n_at_best:,} of {n_starts:,} starts reached the best log-likelihood"
+    messages = {
+        "replicated": f"{found}, so it is well replicated.",
+        "budget": f"{found} before the budget of starts ran out, so a better one may exist.",
+        "fixed": f"{found}. The number of starts was fixed.",
+    }
+    return SearchRecord(
+        stop=solution.stop,
+        message=messages[solution.stop],
+        n_starts=n_starts,
+        n_converged=int(np.sum(solution.statuses == CONVERGED)),
+        n_degenerate=int(np.sum(solution.statuses == DEGENERATE)),
+        n_at_best=n_at_best,
+        maxima=[Maximum(loglik=loglik, n_starts=n) for loglik, n in maxima],
+    )

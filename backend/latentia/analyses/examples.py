@@ -1,0 +1,71 @@
+"""Bundled examples. They are simulated from known classes, so users can check what they find."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+AGREEMENT = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    description: str
+    frame: Callable[[], pd.DataFrame]
+
+
+def _survey(answers: pd.DataFrame, share_missing: float, rng: np.random.Generator) -> pd.DataFrame:
+    answers = answers.mask(rng.random(answers.shape) < share_missing)
+    answers.insert(0, "id", [f"P{row + 1:04d}" for row in range(len(answers))])
+    return answers
+
+
+def _student_life() -> pd.DataFrame:
+    # Each statement's typical answer, from 0 to 4, among the thriving, strained and detached.
+    typical = {
+        "I enjoy my courses": (3.4, 2.9, 1.0),
+        "My studies feel worthwhile": (3.5, 3.2, 1.3),
+        "I take part in class": (3.0, 2.7, 0.8),
+        "I keep up with the reading": (2.9, 2.4, 1.1),
+        "I sleep well": (3.1, 0.9, 2.3),
+        "I can switch off in the evening": (3.0, 0.7, 2.7),
+        "I feel calm before exams": (2.6, 0.6, 2.1),
+        "I have time for friends": (3.2, 1.2, 2.5),
+        "I know whom to ask for help": (3.3, 2.0, 1.3),
+        "I feel that I belong here": (3.4, 2.2, 1.0),
+    }
+    rng = np.random.default_rng(1)
+    classes = rng.choice(3, 1500, p=[0.45, 0.35, 0.2])
+    noisy = np.array(list(typical.values())).T[classes] + rng.normal(0, 0.9, (1500, len(typical)))
+    labels = np.array(AGREEMENT)[np.clip(noisy.round(), 0, 4).astype(int)]
+    return _survey(pd.DataFrame(labels, columns=list(typical)), 0.02, rng)
+
+
+def _work_scales() -> pd.DataFrame:
+    means = {
+        "Workload": (42, 63, 64, 40),
+        "Autonomy": (58, 62, 38, 41),
+        "Support": (60, 52, 37, 45),
+        "Exhaustion": (39, 52, 67, 47),
+        "Engagement": (57, 64, 40, 36),
+    }
+    rng = np.random.default_rng(2)
+    classes = rng.choice(4, 800, p=[0.35, 0.3, 0.2, 0.15])
+    scores = np.array(list(means.values())).T[classes] + rng.normal(0, 7, (800, len(means)))
+    return _survey(pd.DataFrame(scores.round(1), columns=list(means)), 0.01, rng)
+
+
+EXAMPLES = {
+    "student-life": Example(
+        "Student life",
+        "1,500 simulated students rate ten statements on a five-point scale. Three true classes.",
+        _student_life,
+    ),
+    "work-scales": Example(
+        "Work scales",
+        "800 simulated employees have five continuous scale scores. Four true profiles.",
+        _work_scales,
+    ),
+}

@@ -1,0 +1,44 @@
+"""Who is in which class. Results store estimates only, so this is computed on demand."""
+
+import numpy as np
+import pandas as pd
+
+from latentia.analyses.results import FitResult
+from latentia.analyses.sample import Sample
+from latentia.data.dataset import Dataset
+from latentia.data.responses import collect_responses
+from latentia.engine.model import Model
+from latentia.engine.warm_up import warm_up
+from latentia.errors import InputError
+
+
+def classify(
+    dataset: Dataset, result: FitResult, n_classes: int, id_column: str | None = None
+) -> pd.DataFrame:
+    """One row per input row: its ID, most likely class and posteriors, or why it was excluded."""
+    fitted = {model.n_classes: model for model in result.models if model.loglik is not None}
+    if n_classes not in fitted:
+        raise InputError(
+            f"No {n_classes}-class model was fitted. "
+            f"The fitted numbers of classes are: {', '.join(map(str, fitted)) or 'none'}."
+        )
+    sample = Sample(collect_responses(dataset, result.spec), result.spec)
+    model = Model(sample.measurement, n_classes)
+    warm_up()
+    _, posteriors = model.evaluate(model.theta(sample.estimates(fitted[n_classes])))
+
+    pattern = sample.responses.pattern_of_row
+    excluded = pattern < 0
+    table = pd.DataFrame(
+        np.where(excluded[:, None], np.nan, posteriors[pattern]),
+        columns=[f"posterior_{k + 1}" for k in range(n_classes)],
+    )
+    table.insert(0, "class", pd.arrays.IntegerArray(posteriors.argmax(1)[pattern] + 1, excluded))
+    reason = "no answers, or a frequency of zero" if result.spec.frequency else "no answers"
+    table["excluded"] = pd.Series(reason, table.index).where(excluded)
+    if id_column is None:
+        table.insert(0, "row", np.arange(1, len(table) + 1))
+    else:
+        name = f"{id_column} (ID)" if id_column in table else id_column
+        table.insert(0, name, dataset.cells(id_column).to_numpy())
+    return table

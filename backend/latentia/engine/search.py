@@ -1,0 +1,148 @@
+"""The search for a model's best maximum, and the record of what every start reached."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from latentia.engine.climb import CONVERGED, DEGENERATE, Runs
+from latentia.engine.lanes import LANES, Floats, Integers
+from latentia.engine.model import Model
+from latentia.engine.options import Stop
+from latentia.engine.starts import copied_start, grown_starts, random_starts
+from latentia.engine.workers import Workers
+
+SAME = 1e-3  # log-likelihoods closer than this are one maximum
+ROUND = 200  # random starts
+MAX_ROUNDS = 5
+LARGE = 2e6  # above this cost of a step, rounds shrink in proportion, and then their number
+REPLICATIONS = 10
+STARTS_PER_MAXIMUM = 25  # where there are many maxima, a better one is likely still unseen
+BATCH_CELLS = 2**22  # bounds the memory for starting values
+
+
+@dataclass(frozen=True)
+class Solution:
+    model: Model
+    theta: Floats
+    loglik: float
+    status: int
+    stop: Stop
+    logliks: Floats  # [start]
+    statuses: Integers  # [start]
+    collapsed: Floats | None  # the theta of the best degenerate start
+
+
+def distinct_maxima(logliks: Floats, statuses: Integers) -> list[tuple[float, int]]:
+    """The values that converged starts reached, best first, and how many reached each."""
+    falling = np.sort(-logliks[statuses == CONVERGED])
+    maxima, first = [], 0
+    while first < len(falling):
+        end = int(np.searchsorted(falling, falling[first] + SAME, side="right"))
+        maxima.append((-float(falling[first]), end - first))
+        first = end
+    return maxima
+
+
+class Search:
+    """`tick` hears the share of the budget that is spent, and may raise to cancel."""
+
+    def __init__(
+        self, model: Model, seed: int, workers: Workers, tick: Callable[[float], None]
+    ) -> None:
+        self.model, self.seed, self.workers, self.tick = model, seed, workers, tick
+        self.budget, self.n_run = 1, 0
+        self.logliks, self.statuses = np.empty(0), np.empty(0, np.int64)
+        self.best: Runs | None = None
+        self.collapsed: Runs | None = None
+
+    def fixed(self, n_starts: int, smaller: Solution | None = None) -> Solution:
+        """Exactly `n_starts` random starts. `smaller` is a solution with fewer classes."""
+        self.budget = n_starts
+        self._run(range(n_starts), self._random)
+        return self._finish("fixed", smaller)
+
+    def adaptive(self, smaller: Solution | None = None, max_rounds: int = MAX_ROUNDS) -> Solution:
+        """Rounds of starts, until the best value is well replicated or the budget ends."""
+        n_classes, affordable = self.model.n_classes, ROUND * LARGE / self.model.cost
+        size = LANES * min(max(round(affordable / LANES), 2), ROUND // LANES)
+        size = size if n_classes > 1 else LANES  # one class has one maximum
+        n_rounds = min(max(round(MAX_ROUNDS * affordable / size), 1), max_rounds)
+        n_grown, n_regrown = (LANES * math.ceil(size / share / LANES) for share in (4, 8))
+        self.budget = n_rounds * (size + n_grown + n_regrown)
+        for i in range(n_rounds):
+            self._run(range(i * size, (i + 1) * size), self._random)
+            if smaller and smaller.model.n_classes == n_classes - 1:
+                self._run(range(i * n_grown, (i + 1) * n_grown), self._grown(smaller.theta))
+            if self.best and n_classes > 1:
+                regrown = self._grown(self.model.map.theta(self.best.parameters[0]))
+                self._run(range(i * n_regrown, (i + 1) * n_regrown), regrown, independent=False)
+            maxima = distinct_maxima(self.logliks, self.statuses)
+            n_at_best = maxima[0][1] if maxima else 0
+            replicated = n_at_best >= min(REPLICATIONS, size // 2)
+            explored = sum(n for _, n in maxima) >= min(STARTS_PER_MAXIMUM, size) * len(maxima)
+            if replicated and explored:
+                break
+        return self._finish("replicated" if replicated else "budget", smaller)
+
+    def _random(self, numbers: range) -> Floats:
+        return random_starts(self.model, self.seed, numbers)
+
+    def _grown(self, base: Floats) -> Callable[[range], Floats]:
+        return lambda numbers: grown_starts(self.model, self.seed, numbers, base)
+
+    def _run(
+        self, numbers: range, make: Callable[[range], Floats], independent: bool = True
+    ) -> None:
+        """Starts that are not `independent` of the best solution prove nothing by returning to it,
+        so only one that improves on it enters the record."""
+        batch = max(BATCH_CELLS // self.model.map.fixed.size, 2 * LANES)
+        for first in range(0, len(numbers), batch):
+            starts = make(numbers[first : first + batch])
+            runs = self.workers.run(self.model, starts, self._tick)
+            self.n_run += len(starts)
+            degenerate, bar = runs.status == DEGENERATE, _loglik(self.best) + SAME
+            self.best = _better(self.best, runs.take(np.flatnonzero(~degenerate)))
+            self.collapsed = _better(self.collapsed, runs.take(np.flatnonzero(degenerate)))
+            new = runs if independent else self.best if _loglik(self.best) > bar else None
+            if new:
+                self.logliks = np.r_[self.logliks, new.loglik]
+                self.statuses = np.r_[self.statuses, new.status]
+
+    def _tick(self, n_ended: int) -> None:
+        self.tick(min((self.n_run + n_ended) / self.budget, 1.0))
+
+    def _finish(self, stop: Stop, smaller: Solution | None) -> Solution:
+        """A larger model contains the smaller one, so it must fit at least as well."""
+        if smaller and _loglik(self.best) < smaller.loglik:
+            self._run(range(2 * LANES), self._grown(self._padded(smaller)), independent=False)
+        if smaller and _loglik(self.best) < smaller.loglik:
+            self._run(range(1), lambda _: copied_start(self.model, smaller.theta), False)
+        best = self.best or self.collapsed
+        assert best is not None  # every search runs a start
+        theta = self.model.map.theta
+        return Solution(
+            self.model,
+            theta(best.parameters[0]),
+            _loglik(best),
+            int(best.status[0]),
+            stop,
+            self.logliks,
+            self.statuses,
+            theta(self.collapsed.parameters[0]) if self.collapsed else None,
+        )
+
+    def _padded(self, smaller: Solution) -> Floats:
+        return self.model.map.theta(copied_start(self.model, smaller.theta)[0])[:, :-1]
+
+
+def _loglik(run: Runs | None) -> float:
+    return float(run.loglik[0]) if run else -math.inf
+
+
+def _better(best: Runs | None, runs: Runs) -> Runs | None:
+    """The best single run of the two sets; the earlier one if they tie."""
+    if len(runs.loglik) == 0 or (best and runs.loglik.max() <= _loglik(best)):
+        return best
+    return runs.take(runs.loglik.argmax(keepdims=True))
