@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from latentia.analyses.choice import CRITERIA, best_by
+from latentia.analyses.choice import CRITERIA, Criterion, best_by
 from latentia.analyses.results import FitResult
 from latentia.errors import InputError
 from latentia.report.colours import INK, WHITE
@@ -56,7 +56,7 @@ def profile_figure(
     return draw(result.items, model.profiles, names, model.class_shares)
 
 
-def _criterion_line(result: FitResult, criterion: str, position: int) -> Json:
+def _criterion_line(result: FitResult, criterion: Criterion, position: int) -> Json:
     best = best_by(result, criterion)
     leads = criterion == "bic"
     colour = INK if leads else _GREY

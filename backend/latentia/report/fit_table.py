@@ -66,7 +66,7 @@ COLUMNS = {
 
 def fit_table(result: FitResult) -> FitTable:
     """One row per model. Flagged models stay in, and are never best."""
-    choices = {
+    choices: dict[str, int] = {
         criterion: model.n_classes
         for criterion in CRITERIA
         if (model := best_by(result, criterion))

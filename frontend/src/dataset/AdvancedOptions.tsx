@@ -2,7 +2,8 @@ import { Field, SelectField } from "../parts/fields";
 import { type Choices, type ChoicesProps, hasContinuousItems } from "./choices";
 
 export function AdvancedOptions({ columns, choices, change }: ChoicesProps) {
-  const counts = columns.filter(({ kind }) => kind === "categorical" || kind === "continuous");
+  const counts = columns.filter(({ not_a_count }) => not_a_count === null);
+  const readAsMissing = columns.flatMap((column) => column.missing_codes)[0]?.label;
   return (
     <div class="stack">
       <SelectField<Choices["treat"]>
@@ -50,10 +51,20 @@ export function AdvancedOptions({ columns, choices, change }: ChoicesProps) {
         <input
           type="text"
           placeholder="For example 9, 99"
-          value={choices.otherMissing}
-          onInput={(event) => change({ otherMissing: event.currentTarget.value })}
+          value={choices.missing}
+          onInput={(event) => change({ missing: event.currentTarget.value })}
         />
       </Field>
+      {readAsMissing && (
+        <Field label="Codes that are real answers" hint="Keeps codes that were read as missing.">
+          <input
+            type="text"
+            placeholder={`For example ${readAsMissing}`}
+            value={choices.valid}
+            onInput={(event) => change({ valid: event.currentTarget.value })}
+          />
+        </Field>
+      )}
       <div class="pair">
         <Field label="Random starts">
           <input

@@ -8,6 +8,7 @@ import { analysisUrl } from "../urls";
 import { AdvancedOptions } from "./AdvancedOptions";
 import { type ChoicesProps, chosenItems, toSpec } from "./choices";
 
+export const FIT_FORM = "fit-form";
 const MAX_CLASSES = 30;
 
 interface Props extends ChoicesProps {
@@ -32,7 +33,7 @@ export function FitForm({ datasetId, onAdvanced, ...props }: Props) {
   }
 
   return (
-    <form class="card padded stack" aria-labelledby="fit" onSubmit={submit}>
+    <form id={FIT_FORM} class="card padded stack" aria-labelledby="fit" onSubmit={submit}>
       <div>
         <h2 id="fit">Find the classes</h2>
         <p class="muted" role="status">

@@ -1,6 +1,7 @@
 import { someOf } from "../format";
 import { Segments } from "../parts/fields";
-import { type ChoicesProps, chosenItems } from "./choices";
+import { type ChoicesProps, chosenItems, type Meaning } from "./choices";
+import { FIT_FORM } from "./FitForm";
 
 /** What the file leaves in doubt, and only the user can settle. */
 export function Questions({ columns, choices, change }: ChoicesProps) {
@@ -25,6 +26,7 @@ export function Questions({ columns, choices, change }: ChoicesProps) {
           <Segments
             label={`Does ${frequency} count the people in each row?`}
             value={choices.frequency === undefined ? undefined : counts}
+            requiredBy={FIT_FORM}
             options={[
               ["yes", "Yes, it is a count"],
               ["no", "No"],
@@ -41,14 +43,17 @@ export function Questions({ columns, choices, change }: ChoicesProps) {
               It may be a code for a missing answer. It is in {someOf(itemsWith(code))}.
             </small>
           </p>
-          <Segments<"missing" | "valid">
+          <Segments<Meaning>
             label={`What does ${code} mean?`}
-            value={choices.codes.get(code)}
+            value={choices.doubtfulCodes.get(code)}
+            requiredBy={FIT_FORM}
             options={[
               ["missing", "No answer"],
               ["valid", "A real answer"],
             ]}
-            onChange={(meaning) => change({ codes: new Map(choices.codes).set(code, meaning) })}
+            onChange={(meaning) =>
+              change({ doubtfulCodes: new Map(choices.doubtfulCodes).set(code, meaning) })
+            }
           />
         </div>
       ))}

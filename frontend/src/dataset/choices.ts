@@ -1,5 +1,7 @@
 import type { Column, Spec, Treatment } from "../api";
 
+export type Meaning = "missing" | "valid";
+
 /** What the user has chosen so far, in the shape that the form edits. */
 export interface Choices {
   items: ReadonlySet<string>;
@@ -11,8 +13,10 @@ export interface Choices {
   covariances: NonNullable<Spec["covariances"]>;
   /** A column's name, "" for none, or undefined while the question is open. */
   frequency: string | undefined;
-  codes: ReadonlyMap<string, "missing" | "valid">;
-  otherMissing: string;
+  doubtfulCodes: ReadonlyMap<string, Meaning>;
+  /** Further codes, as typed. */
+  missing: string;
+  valid: string;
   starts: string;
   seed: string;
 }
@@ -26,7 +30,9 @@ export interface ChoicesProps {
 /** The form as it was for an earlier analysis, or with the defaults. */
 export function initialChoices(columns: Column[], spec: Spec = {}): Choices {
   const doubtful = new Set(columns.flatMap((column) => column.doubtful_codes));
-  const missing = spec.missing ?? [];
+  const answered = (meaning: Meaning) => spec[meaning]?.filter((code) => doubtful.has(code));
+  const typed = (meaning: Meaning) =>
+    (spec[meaning] ?? []).filter((code) => !doubtful.has(code)).join(", ");
   const each = <Value>(keys: string[] | undefined, value: Value) =>
     (keys ?? []).map((key) => [key, value] as const);
   return {
@@ -41,14 +47,12 @@ export function initialChoices(columns: Column[], spec: Spec = {}): Choices {
     variances: spec.variances ?? "equal",
     covariances: spec.covariances ?? "zero",
     frequency: spec.frequency ?? undefined,
-    codes: new Map<string, "missing" | "valid">([
-      ...each(
-        missing.filter((code) => doubtful.has(code)),
-        "missing" as const,
-      ),
-      ...each(spec.valid, "valid" as const),
+    doubtfulCodes: new Map([
+      ...each<Meaning>(answered("missing"), "missing"),
+      ...each<Meaning>(answered("valid"), "valid"),
     ]),
-    otherMissing: missing.filter((code) => !doubtful.has(code)).join(", "),
+    missing: typed("missing"),
+    valid: typed("valid"),
     starts: String(spec.starts ?? ""),
     seed: String(spec.seed ?? 1),
   };
@@ -75,9 +79,13 @@ export function toSpec(columns: Column[], choices: Choices): Spec {
   const items = chosenItems(columns, choices).map((column) => column.name);
   const treatedAs = (treat: Treatment) =>
     items.filter((name) => choices.treatByItem.get(name) === treat);
-  const codes = (meaning: string) =>
-    [...choices.codes.keys()].filter((code) => choices.codes.get(code) === meaning);
-  const otherMissing = choices.otherMissing.split(",").map((code) => code.trim());
+  const codes = (meaning: Meaning) => [
+    ...[...choices.doubtfulCodes].filter(([, means]) => means === meaning).map(([code]) => code),
+    ...choices[meaning]
+      .split(",")
+      .map((code) => code.trim())
+      .filter(Boolean),
+  ];
   const [fewest, most] = [Number(choices.fewestClasses), Number(choices.mostClasses)];
   const { variances, covariances } = choices;
   return {
@@ -89,7 +97,7 @@ export function toSpec(columns: Column[], choices: Choices): Spec {
     continuous: treatedAs("continuous"),
     ...(hasContinuousItems(columns, choices) && { variances, covariances }),
     frequency: choices.frequency ?? null,
-    missing: [...codes("missing"), ...otherMissing.filter(Boolean)],
+    missing: codes("missing"),
     valid: codes("valid"),
     starts: choices.starts ? Number(choices.starts) : null,
     seed: choices.seed ? Number(choices.seed) : undefined,

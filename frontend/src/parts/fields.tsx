@@ -44,8 +44,10 @@ export function SelectField<Value extends string>(props: ChoiceProps<Value> & { 
   );
 }
 
-/** Radio buttons drawn as one row of buttons. */
-export function Segments<Value extends string>(props: ChoiceProps<Value>) {
+/** Radio buttons drawn as one row of buttons. The form `requiredBy` waits for an answer. */
+export function Segments<Value extends string>(
+  props: ChoiceProps<Value> & { requiredBy?: string },
+) {
   const name = useId();
   return (
     <div class="segments" role="radiogroup" aria-label={props.label}>
@@ -54,6 +56,8 @@ export function Segments<Value extends string>(props: ChoiceProps<Value>) {
           <input
             type="radio"
             name={name}
+            form={props.requiredBy}
+            required={Boolean(props.requiredBy)}
             checked={value === props.value}
             onChange={() => props.onChange(value)}
           />
