@@ -7,7 +7,7 @@ from pathlib import Path
 from rich import progress as bars
 
 from latentia.analyses.choice import suggested_model
-from latentia.analyses.fit import is_compiled, run_fit
+from latentia.analyses.fit import COMPILING, is_compiled, run_fit
 from latentia.analyses.membership import classify
 from latentia.analyses.results import ClassModel, FitResult, Progress
 from latentia.analyses.spec import FitSpec
@@ -71,7 +71,7 @@ def _check(dataset: Dataset, spec: FitSpec, output: Output) -> None:
 
 def _fit(dataset: Dataset, spec: FitSpec, workers: int | None, stderr: Terminal) -> FitResult:
     if not is_compiled():
-        stderr.say("Compiling the engine. This happens only once, and takes about half a minute.")
+        stderr.say(COMPILING)  # Also for those who get no progress bar.
     with bars.Progress(
         bars.BarColumn(bar_width=24),
         bars.TaskProgressColumn(),

@@ -47,7 +47,7 @@ def check_output(path: Path, inputs: Collection[Path]) -> None:
             finding = "it is a folder"
         elif not path.parent.is_dir():
             finding = f"the folder {path.parent} does not exist"
-        elif path.exists() and any(path.samefile(source) for source in inputs):
+        elif path.exists() and any(path.samefile(source.expanduser()) for source in inputs):
             finding = "that would overwrite the input"
         elif not os.access(path if path.exists() else path.parent, os.W_OK):
             finding = "you may not write there"

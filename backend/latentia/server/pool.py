@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 
 from latentia.server.folder import DataFolder
 from latentia.server.queue import JobQueue, Lease
-from latentia.server.worker import COMPILING, READY, STOP, Failed, Finished, Task, Update, work
+from latentia.server.worker import READY, STOP, Failed, Finished, Task, Update, work
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +21,6 @@ RESTART_PAUSE_SECONDS = 1.0
 
 # Why a job has to wait, by the state of the workers.
 _STARTING = "Starting the engine"
-_COMPILING = "Compiling the engine. This happens only once, and takes about half a minute"
 _BUSY = "Waiting for a free worker"
 _BROKEN = "The engine could not start, and is being tried again. The server's log says why"
 
@@ -79,9 +78,9 @@ class WorkerPool:
     def _await_warm_up(self, worker: Connection) -> None:
         try:
             while (message := self._receive(worker)) != READY:
-                if message == COMPILING and self.reason_to_wait != _COMPILING:
-                    self.reason_to_wait = _COMPILING
-                    log.info("%s.", _COMPILING)
+                if isinstance(message, str) and message != self.reason_to_wait:
+                    self.reason_to_wait = message
+                    log.info(message)
         except _WorkerLostError:
             if not self._closing.wait(RESTART_PAUSE_SECONDS):
                 self.reason_to_wait = _BROKEN

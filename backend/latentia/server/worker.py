@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-COMPILING, READY, STOP = "compiling", "ready", "stop"
+READY, STOP = "ready", "stop"
 
 
 @dataclass
@@ -68,9 +68,9 @@ def attach_to_server() -> None:
 
 
 def work(server: Connection) -> None:
-    """Warm up, then answer each Task with any Updates and one Finished or Failed."""
+    """Warm up, saying so if that is slow. Then answer each Task with Updates and one outcome."""
     attach_to_server()
-    from latentia.analyses.fit import is_compiled, warm_up
+    from latentia.analyses.fit import COMPILING, is_compiled, warm_up
 
     with suppress(EOFError, ConnectionError):
         if not is_compiled():

@@ -7,7 +7,6 @@ from fastapi import APIRouter, Depends, HTTPException
 from fastapi.responses import StreamingResponse
 from sqlalchemy import func, update
 
-from latentia.analyses.membership import classify
 from latentia.analyses.results import FitResult
 from latentia.data.dataset import Dataset
 from latentia.errors import InputError
@@ -82,6 +81,8 @@ def export_classes(
     id_column: str | None = None,
 ) -> CsvResponse:
     """One row for each row of the data: its ID, most likely class and posterior probabilities."""
+    from latentia.analyses.membership import classify  # Loading numba would slow every start.
+
     dataset = Dataset.load(folder.dataset_path(analysis.dataset_id))
     classes = classify(dataset, result, k, id_column or None)
     download = {"Content-Disposition": f'attachment; filename="classes-{k}.csv"'}

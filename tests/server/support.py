@@ -1,0 +1,78 @@
+"""A small survey, and the steps that most server tests take."""
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from tests.conftest import wait_until
+
+ITEMS = ["q1", "q2", "q3", "q4", "q5"]
+QUICK = {"items": ITEMS, "classes": [1, 2], "starts": 5}
+# Runs for far longer than any test, after finishing the one-class model.
+ENDLESS = {"items": ITEMS, "classes": [1, *range(15, 31)], "starts": 100_000}
+
+
+def survey(n_rows=300):
+    """Five-point items answered by two distinct classes."""
+    rng = np.random.default_rng(0)
+    agreement = np.where(rng.random((n_rows, 1)) < 0.4, 0.8, 0.25)
+    frame = pd.DataFrame(1 + rng.binomial(4, agreement, (n_rows, len(ITEMS))), columns=ITEMS)
+    frame.insert(0, "id", [f"p{row}" for row in range(n_rows)])
+    return frame
+
+
+def upload(server, frame=None, name="survey.csv"):
+    content = (survey() if frame is None else frame).to_csv(index=False).encode()
+    response = server.api.post("/api/datasets", files={"file": (name, content)})
+    assert response.status_code == 201, response.text
+    return response.json()["id"]
+
+
+def start(server, dataset_id, spec=QUICK):
+    """Returns the analysis's address."""
+    response = server.api.post("/api/analyses", json={"dataset_id": dataset_id, "spec": spec})
+    assert response.status_code == 201, response.text
+    return f"/api/analyses/{response.json()['id']}"
+
+
+def follow(server, address, until):
+    def reached():
+        analysis = server.api.get(address).json()
+        if until(analysis):
+            return analysis
+        assert analysis["status"] in ("queued", "running"), analysis["error"] or analysis["status"]
+        return None
+
+    return wait_until(reached)
+
+
+def await_status(server, address, status="done"):
+    return follow(server, address, lambda analysis: analysis["status"] == status)
+
+
+def await_first_model(server, address):
+    return follow(server, address, lambda a: a["result"] and a["result"]["models"])
+
+
+def workers(server):
+    children = psutil.Process(server.process.pid).children()
+    return [child for child in children if "spawn_main" in _command(child)]
+
+
+def is_gone(process):
+    return not _command(process)
+
+
+def _command(process):
+    try:
+        return " ".join(process.cmdline())
+    except psutil.NoSuchProcess:  # Includes zombies.
+        return ""
+
+
+def refusal(response, status):
+    """Check the status and the error format, and return the message."""
+    assert response.status_code == status, response.text
+    assert list(response.json()) == ["detail"]
+    assert isinstance(response.json()["detail"], str)
+    return response.json()["detail"]
