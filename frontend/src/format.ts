@@ -33,6 +33,9 @@ export const date = (iso: string) =>
   new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function someOf(names: string[]) {
-  const shown = names.slice(0, 3).join(", ");
+  const shown = names
+    .slice(0, 3)
+    .map((name) => `“${name}”`)
+    .join(", ");
   return names.length > 3 ? `${shown} and ${number(names.length - 3)} more` : shown;
 }

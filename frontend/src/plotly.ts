@@ -5,7 +5,7 @@ export interface PlotlyFigure {
 }
 
 interface Plotly {
-  react(element: HTMLElement, data: object[], layout: object, config: object): Promise<unknown>;
+  newPlot(element: HTMLElement, data: object[], layout: object, config: object): Promise<unknown>;
   purge(element: HTMLElement): void;
 }
 
@@ -35,7 +35,7 @@ export async function draw(element: HTMLElement, figure: PlotlyFigure, fileName:
   const plotly = await loadPlotly();
   // Plotly writes into what it is given, and the figure is cached.
   const { data, layout } = structuredClone(figure);
-  await plotly.react(element, data, layout, {
+  await plotly.newPlot(element, data, layout, {
     responsive: true,
     displaylogo: false,
     showSendToCloud: false,

@@ -23,6 +23,18 @@ def upload(page, content, name="survey.csv"):
     page.get_by_label("Choose a file").set_input_files(file)
 
 
+def drop(page, frame):
+    button(page, "Choose a file").wait_for()
+    page.evaluate(
+        """(text) => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([text], "survey.csv"));
+            document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+        }""",
+        frame.to_csv(index=False),
+    )
+
+
 def fit(page, most_classes=3):
     page.get_by_label("Most classes").fill(str(most_classes))
     button(page, "Fit models").click()
@@ -51,7 +63,7 @@ def tab_to(page, target):
 
 
 def test_from_upload_to_named_profiles_that_outlast_a_restart(page, server):
-    upload(page, survey())
+    drop(page, survey())
     expect(page.get_by_role("checkbox", checked=True)).to_have_count(6)
     expect(page.get_by_role("checkbox", name="id")).not_to_be_checked()
     fit(page)

@@ -47,10 +47,10 @@ def model(items, n_classes, criterion=1000.0, **fields):
     )
 
 
-def result(items, models, classes=(1, 2, 3, 4, 5)):
+def result(items, models):
     return FitResult(
         version="0",
-        spec=FitSpec(classes=list(classes)),
+        spec=FitSpec(),
         n=100,
         n_rows=100,
         n_rows_excluded=0,

@@ -8,8 +8,8 @@ from tests.report.results import DEGENERATE, SKIPPED, model, rating, result
 ITEMS = [rating("a"), rating("b")]
 
 
-def table_of(*models, **options):
-    return fit_table(result(ITEMS, list(models), **options))
+def table_of(*models):
+    return fit_table(result(ITEMS, list(models)))
 
 
 def column(table, key):
@@ -41,7 +41,7 @@ def test_a_skipped_model_has_only_its_size():
 
 
 def test_a_choice_at_the_end_of_the_range_asks_for_more_classes():
-    table = table_of(model(ITEMS, 1, 1200), model(ITEMS, 2), classes=[1, 2])
+    table = table_of(model(ITEMS, 1, 1200), model(ITEMS, 2))
     assert "try more classes" in table.summary
 
 

@@ -12,6 +12,12 @@ def blend(start: str, end: str, fraction: float) -> str:
     return "#" + bytes(round(a + (b - a) * fraction) for a, b in channels).hex()
 
 
+def text_colour(background: str) -> str:
+    """Black or white, whichever has more contrast."""
+    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(background[1:]))
+    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else WHITE
+
+
 # From the colour-blind-safe schemes of Okabe and Ito and of Paul Tol, without the pale ones.
 _HUES = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#332288"),
@@ -31,5 +37,5 @@ def category_colours(n_categories: int, ordered: bool) -> list[str]:
     """Light to dark along a scale, so that order survives greyscale; pastels without an order."""
     if ordered:
         steps = max(n_categories - 1, 1)
-        return [blend("#e1eaf2", "#1d3a57", i / steps) for i in range(n_categories)]
+        return [blend("#d8e4ef", "#1d3a57", i / steps) for i in range(n_categories)]
     return [blend(CLASS_COLOURS[i % len(CLASS_COLOURS)], WHITE, 0.55) for i in range(n_categories)]

@@ -124,7 +124,7 @@ def _summary(result: FitResult, suggested: int | None, choices: dict[str, int]) 
         summary = f"Every criterion favours {_classes(suggested)}."
     else:
         summary = "; ".join(_favour(titles, k) for k, titles in titles_by_choice.items()) + "."
-    if suggested == max(result.spec.classes):
+    if suggested == max(model.n_classes for model in result.models):
         summary += " BIC is lowest for the largest model tried, so try more classes."
     return summary
 

@@ -22,10 +22,14 @@ _ENTITIES = str.maketrans({"%": "&#37;", "$": "&#36;"})
 def inert(text: str, width: int = 60, max_lines: int = 6) -> str:
     """A user's text, wrapped, in a form that Plotly shows and never interprets."""
     lines = textwrap.wrap(text, width)
-    if len(lines) > max_lines:
+    if len(lines) > max_lines and width < 20:
+        lines[max_lines - 1 :] = [f"{lines[max_lines - 1]}…"]
+    elif len(lines) > max_lines:
         # The middle goes: questions in a battery share their start and differ at the end.
-        tail = " ".join(text.split())[1 - width // 2 :]
-        lines[max_lines - 1 :] = [f"{lines[max_lines - 1][: width // 2]}…{tail}"]
+        rest = " ".join(lines[max_lines - 1 :])
+        start = textwrap.wrap(rest, width // 2)[0]
+        end = textwrap.wrap(rest[::-1], width // 2)[0][::-1]
+        lines[max_lines - 1 :] = [f"{start} … {end}"]
     return "<br>".join(html.escape(line, quote=False).translate(_ENTITIES) for line in lines)
 
 
@@ -74,4 +78,4 @@ def row_axis(names: list[str], **settings: Any) -> Json:
 
 def row_height(names: list[str]) -> int:
     """Pixels for each item of a `row_axis`."""
-    return 36 if any(len(name) > 44 for name in names) else 26
+    return 36 if len(names) <= 12 or any(len(name) > 44 for name in names) else 26

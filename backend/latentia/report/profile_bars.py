@@ -3,17 +3,21 @@
 Categorical items are stacked by category. Continuous ones follow below, as standardised means.
 """
 
+import re
 from itertools import accumulate
 
 from latentia.analyses.results import ItemSummary, Profile
-from latentia.report.colours import CLASS_COLOURS, MUTED, WHITE, category_colours
+from latentia.report.colours import CLASS_COLOURS, MUTED, WHITE, category_colours, text_colour
 from latentia.report.fit_table import format_share
 from latentia.report.plotting import LEGEND_ON_TOP, Json, axis, figure, inert, row_axis, row_height
 from latentia.report.profile_lines import STANDARDISED, Levels, item_levels
 
 # In pixels.
-_HEADER, _FOOTER, _BETWEEN_BLOCKS = 64, 56, 24
-_NARROWEST_COLUMN = 64
+_HEADER, _LEGEND, _FOOTER, _BETWEEN_BLOCKS = 76, 24, 56, 24
+_NARROWEST_COLUMN, _CHARACTER = 64, 6
+
+# With more classes, percentages in the bars are clutter.
+_MOST_CLASSES_WITH_FIGURES = 6
 
 
 def profile_bars(
@@ -31,17 +35,24 @@ def profile_bars(
     columns = _column_domains(len(names))
     traces: list[Json] = []
     layout = _class_headers(names, shares, columns)
+    margin = {"l": 8, "r": 8, "t": _HEADER, "b": _FOOTER if levels else 8}
 
     if stacked:
+        stacked_items = [item for item, _ in stacked]
         domain = [1 - row * len(stacked) / plot_height, 1]
         layout["yaxis"] = row_axis(
-            [item.name for item, _ in stacked], domain=domain, showgrid=False
+            [item.name for item in stacked_items], domain=domain, showgrid=False
         )
         for k, name in enumerate(names):
             traces.append(_stacks(stacked, k, name) | {"xaxis": _axis_id(k)})
             layout[f"xaxis{k + 1}"] = axis(domain=columns[k], range=[0, 1], visible=False)
-        legend_traces, layout["legend"] = _category_legend([item for item, _ in stacked])
-        traces += legend_traces
+        if _share_one_short_scale(stacked_items):
+            traces += _legend_entries(stacked_items[0])
+            margin["t"] += _LEGEND
+        else:
+            keys = [_row_key(item, row) for row, item in enumerate(stacked_items)]
+            layout["annotations"] += keys
+            margin["r"] += 8 + _CHARACTER * max(_length(key["text"]) for key in keys)
 
     if levels:
         first = len(names) if stacked else 0
@@ -67,17 +78,16 @@ def profile_bars(
         caption = _annotation(STANDARDISED, x=0.5, y=0, yanchor="top", yshift=-30)
         layout["annotations"].append(caption | {"font": {"color": MUTED}})
 
-    header = _HEADER + (32 if layout.get("legend", {}).get("orientation") == "h" else 0)
-    footer = _FOOTER if levels else 8
     return figure(
         traces,
-        height=header + plot_height + footer,
-        margin={"l": 8, "r": 8, "t": header, "b": footer},
+        height=margin["t"] + plot_height + margin["b"],
+        margin=margin,
+        legend=LEGEND_ON_TOP | {"itemclick": False, "itemdoubleclick": False},
         barmode="overlay",
         bargap=0.22,
         uniformtext={"minsize": 11, "mode": "hide"},
         # The page scrolls sideways rather than squeeze many classes into slivers.
-        meta={"min_width": 300 + _NARROWEST_COLUMN * len(names)},
+        meta={"min_width": 200 + margin["r"] + _NARROWEST_COLUMN * len(names)},
         **layout,
     )
 
@@ -98,9 +108,9 @@ def _annotation(text: str, **place: object) -> Json:
 
 def _class_headers(names: list[str], shares: list[float], columns: list[list[float]]) -> Json:
     """Each class's name and share, over a rule in its colour."""
-    width = max(8, 80 // len(names))
+    width = max(8, 88 // len(names))
     titles = [
-        f"<b>{inert(name, width, 2)}</b><br>{inert(format_share(share))}"
+        f"<b>{inert(name, width, 3)}</b><br>{inert(format_share(share))}"
         for name, share in zip(names, shares, strict=True)
     ]
     rule = {"type": "rect", "xref": "paper", "yref": "paper", "line": {"width": 0}}
@@ -145,16 +155,17 @@ def _stacks(stacked: list[tuple[ItemSummary, list[list[float]]]], k: int, name: 
             f"{title}<br>{inert(category)}: {share:.1%}"
             for category, share in zip(item.categories, probabilities[k], strict=True)
         ]
+    has_room = len(stacked[0][1]) <= _MOST_CLASSES_WITH_FIGURES
     return _bars(
         y=rows,
         base=starts,
         x=shares,
         hovertext=hovers,
-        text=[f"{share:.0%}" if share >= 0.15 else "" for share in shares],
+        text=[f"{share:.0%}" if has_room and share >= 0.1 else "" for share in shares],
         textposition="inside",
         insidetextanchor="middle",
         textangle=0,
-        textfont={"size": 11},
+        textfont={"size": 11, "color": [text_colour(colour) for colour in colours]},
         marker={"color": colours, "line": {"color": WHITE, "width": 0.5}},
     )
 
@@ -168,22 +179,38 @@ def _means(levels: list[Levels], k: int, name: str) -> Json:
     )
 
 
-def _category_legend(items: list[ItemSummary]) -> tuple[list[Json], Json]:
-    """Empty traces that name the colours: on top for one scale, in groups at the side for more."""
-    scales: dict[tuple[bool, tuple[str, ...]], list[ItemSummary]] = {}
-    for item in items:
-        scales.setdefault((_is_ordered(item), tuple(item.categories)), []).append(item)
-    on_top = len(scales) == 1 and len(items[0].categories) <= 7
+def _share_one_short_scale(items: list[ItemSummary]) -> bool:
+    scales = {(_is_ordered(item), *item.categories) for item in items}
+    return len(scales) == 1 and len(items[0].categories) <= 7
 
-    traces = []
-    for group, (item, *others) in enumerate(scales.values()):
-        title = inert(item.name, 18, 1) + (f" and {len(others)} more" if others else "")
-        grouping = {"legendgroup": str(group), "legendgrouptitle": {"text": title}}
-        traces += [
-            _bars(x=[None], y=[None], name=inert(category, 24, 1), marker={"color": colour})
-            | {"showlegend": True}
-            | ({} if on_top else grouping)
-            for category, colour in zip(item.categories, _colours(item), strict=True)
-        ]
-    place = LEGEND_ON_TOP if on_top else {"x": 1.01, "y": 1, "yanchor": "top"}
-    return traces, {**place, "itemclick": False, "itemdoubleclick": False}
+
+def _legend_entries(item: ItemSummary) -> list[Json]:
+    """Empty traces that name the colours."""
+    return [
+        _bars(
+            x=[None], y=[None], name=inert(label, 24, 1), marker={"color": colour}, showlegend=True
+        )
+        for label, colour in zip(item.categories, _colours(item), strict=True)
+    ]
+
+
+def _row_key(item: ItemSummary, row: int) -> Json:
+    """Names an item's colours beside its row: the two ends of a scale, or the first categories."""
+    squares = [f'<span style="color:{colour}">■</span>' for colour in _colours(item)]
+    if _is_ordered(item):
+        low, high = (inert(item.categories[end], 18, 1) for end in (0, -1))
+        text = f"{low} {''.join(squares[:: len(squares) // 8 + 1])} {high}"
+    else:
+        pairs = zip(squares, item.categories, strict=True)
+        entries = [f"{square} {inert(label, 12, 1)}" for square, label in pairs]
+        if len(entries) > 6:
+            entries[5:] = [f"and {len(entries) - 5} more"]
+        text = "<br>".join("  ".join(line) for line in (entries[:3], entries[3:]) if line)
+    place = {"x": 1, "y": row, "yref": "y", "xanchor": "left", "xshift": 10, "align": "left"}
+    return _annotation(text, **place, font={"size": 11, "color": MUTED})
+
+
+def _length(markup: str) -> int:
+    """Roughly how many characters wide a text is. A square takes the room of two."""
+    lines = [re.sub("<.*?>", "", line) for line in markup.split("<br>")]
+    return max(len(line) + line.count("■") for line in lines)

@@ -90,7 +90,12 @@ def profile_lines(
             traces, 400 + legend_height, xaxis=item_axis, yaxis=value_axis, showlegend=True
         )
     height = 90 + legend_height + len(labels) * row_height(labels)
-    return figure(traces, height, xaxis=value_axis, yaxis=row_axis(labels), showlegend=True)
+    # A tall figure is read from the top, so its scale goes there.
+    value_axis |= {"side": "top" if height > 700 else "bottom", "ticklabeloverflow": "allow"}
+    margin = {"l": 8, "r": 48, "t": 8, "b": 8}
+    return figure(
+        traces, height, xaxis=value_axis, yaxis=row_axis(labels), showlegend=True, margin=margin
+    )
 
 
 def _is_binary(item: ItemSummary) -> bool:
@@ -138,5 +143,5 @@ def _class_style(class_index: int) -> Json:
     colour = CLASS_COLOURS[class_index]
     return {
         "line": {"color": colour, "width": 2, "dash": _DASHES[dash]},
-        "marker": {"symbol": MARKERS[marker], "size": 10, "line": {"color": WHITE, "width": 1}},
+        "marker": {"symbol": MARKERS[marker], "size": 11, "line": {"color": WHITE, "width": 1}},
     }

@@ -7,7 +7,7 @@ import { ErrorNotice, Notes } from "../parts/Notice";
 import { Page, Simulated } from "../parts/Page";
 import { Unavailable } from "../parts/Unavailable";
 import { queries } from "../queries";
-import { datasetUrl, modelUrl } from "../urls";
+import { modelUrl, settingsUrl } from "../urls";
 import { FitTable } from "./FitTable";
 import { ModelSection } from "./ModelSection";
 import { Outcome, Status } from "./Status";
@@ -31,7 +31,7 @@ function Results({ analysis, nClasses, pollError }: Props) {
 
   const { id, result } = analysis;
   const title = kindOfAnalysis(analysis);
-  const settingsUrl = `${datasetUrl(analysis.dataset_id)}?from=${id}`;
+  const settings = settingsUrl(analysis.dataset_id, id);
   const facts = [
     result && count(result.n, "person", "people"),
     result && count(result.items.length, "item"),
@@ -41,7 +41,7 @@ function Results({ analysis, nClasses, pollError }: Props) {
   const running = isActive(analysis);
 
   return (
-    <Page title={title} parent={{ title: dataset.data.name, url: settingsUrl }}>
+    <Page title={title} parent={{ title: dataset.data.name, url: settings }}>
       <header class="page-heading">
         <div>
           <h1>{title}</h1>
@@ -49,7 +49,7 @@ function Results({ analysis, nClasses, pollError }: Props) {
             {facts.filter(Boolean).join(" · ")} {dataset.data.simulated && <Simulated />}
           </p>
         </div>
-        <Status analysis={analysis} settingsUrl={settingsUrl} />
+        <Status analysis={analysis} settingsUrl={settings} />
       </header>
       <ErrorNotice error={pollError ?? report.error} />
       <Outcome analysis={analysis} />

@@ -7,6 +7,7 @@ import { ErrorNotice } from "../parts/Notice";
 import { queries, queryClient } from "../queries";
 
 const TYPING_PAUSE_MS = 400;
+const MOST_IN_A_ROW = 5;
 
 interface Props {
   analysis: Analysis;
@@ -34,9 +35,10 @@ export function Classes({ analysis, shares, colours }: Props) {
     else saving.mutate(renamed);
   }
 
+  const nRows = Math.ceil(shares.length / MOST_IN_A_ROW);
   return (
     <div class="stack tight">
-      <ul class="classes">
+      <ul class="classes" style={{ "--columns": Math.ceil(shares.length / nRows) }}>
         {shares.map((share, i) => (
           <li key={i} style={{ "--colour": colours[i], "--share": share }}>
             <p>

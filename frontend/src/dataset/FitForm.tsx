@@ -4,7 +4,7 @@ import { api } from "../api";
 import { count } from "../format";
 import { ErrorNotice } from "../parts/Notice";
 import { queries, queryClient } from "../queries";
-import { analysisUrl } from "../urls";
+import { analysisUrl, settingsUrl } from "../urls";
 import { AdvancedOptions } from "./AdvancedOptions";
 import { type ChoicesProps, chosenItems, toSpec } from "./choices";
 
@@ -26,10 +26,15 @@ export function FitForm({ datasetId, onAdvanced, ...props }: Props) {
   });
   const nItems = chosenItems(columns, choices).length;
 
+  function show({ id }: { id: string }) {
+    // So that the back button leads to the form as it was sent.
+    route(settingsUrl(datasetId, id), true);
+    route(analysisUrl(id));
+  }
+
   function submit(event: Event) {
     event.preventDefault();
-    if (!start.isPending)
-      start.mutate(undefined, { onSuccess: ({ id }) => route(analysisUrl(id)) });
+    if (!start.isPending) start.mutate(undefined, { onSuccess: show });
   }
 
   return (

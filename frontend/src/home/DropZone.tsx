@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Icon } from "../parts/Icon";
 
 interface Props {
@@ -11,7 +11,7 @@ export function DropZone({ reading, onFile }: Props) {
   const [dragging, setDragging] = useState(false);
 
   // The whole window takes the drop: a near miss would make the browser open the file.
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listening = new AbortController();
     const on = (type: "dragover" | "dragleave" | "drop") =>
       addEventListener(
