@@ -3,6 +3,7 @@
 import io
 
 import pandas as pd
+import psutil
 import pytest
 
 from latentia.server.app import openapi_schema
@@ -105,6 +106,19 @@ def test_an_unreadable_file_is_refused_and_nothing_is_stored(server, content):
     before = stored(server)
     message = refusal(server.api.post("/api/datasets", files={"file": ("x.csv", content)}), 422)
     assert str(server.data_dir) not in message
+    assert stored(server) == before
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="Limits another process's file size.")
+def test_an_upload_without_room_is_explained_and_nothing_is_stored(server):
+    before, process = stored(server), psutil.Process(server.process.pid)
+    soft, hard = process.rlimit(psutil.RLIMIT_FSIZE)
+    process.rlimit(psutil.RLIMIT_FSIZE, (2**22, hard))
+    try:
+        response = server.api.post("/api/datasets", files={"file": ("x.csv", b"1,2\n" * 2**21)})
+    finally:
+        process.rlimit(psutil.RLIMIT_FSIZE, (soft, hard))
+    assert "disk" in refusal(response, 503)
     assert stored(server) == before
 
 

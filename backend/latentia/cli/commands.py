@@ -232,5 +232,5 @@ def _settings(**flags: Any) -> "Settings":
 
 
 def _given(**options: Any) -> dict[str, Any]:
-    """Leave out what the user did, so that each default is set in one place."""
+    """Only the options that the user gave, so that each default is set in one place."""
     return {name: value for name, value in options.items() if value is not None}

@@ -8,9 +8,9 @@ MAX_FINDINGS = 3
 
 def describe_invalid(errors: Sequence[Mapping[str, Any]]) -> str:
     """Takes the list that a validation error's `errors()` gives."""
-    findings = [_describe(error) for error in errors[:MAX_FINDINGS]]
-    if len(errors) > MAX_FINDINGS:
-        findings.append(f"There are {len(errors) - MAX_FINDINGS} more problems.")
+    findings = list(dict.fromkeys(map(_describe, errors)))
+    if len(findings) > MAX_FINDINGS:
+        findings[MAX_FINDINGS:] = [f"Further problems: {len(findings) - MAX_FINDINGS}."]
     return " ".join(findings)
 
 

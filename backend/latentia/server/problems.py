@@ -4,7 +4,7 @@ import json
 import logging
 from collections.abc import Mapping
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from sqlalchemy.exc import IntegrityError, OperationalError
 
@@ -39,10 +39,21 @@ def answer_errors(app: FastAPI) -> None:
     @app.exception_handler(OSError)
     @app.exception_handler(OperationalError)
     async def bad_storage(request: Request, error: OSError | OperationalError) -> Response:
-        log.error("The data folder could not be used", exc_info=error)
-        reason = error.strerror if isinstance(error, OSError) else error.orig
-        return problem(503, f"The server could not use its data folder: {reason}.")
+        return _storage_problem(error)
+
+    @app.exception_handler(400)
+    async def unparsed_body(request: Request, error: HTTPException) -> Response:
+        # FastAPI blames the body even when it was the disk that could not take it.
+        if isinstance(error.__cause__, OSError):
+            return _storage_problem(error.__cause__)
+        return problem(400, error.detail)
 
     @app.exception_handler(Exception)
     async def bug(request: Request, error: Exception) -> Response:
         return problem(500, "Latentia met an unexpected error. The server's log has the details.")
+
+
+def _storage_problem(error: OSError | OperationalError) -> Response:
+    log.error("The disk could not be used", exc_info=error)
+    reason = (error.strerror or error) if isinstance(error, OSError) else error.orig
+    return problem(503, f"The server could not use its disk: {reason}. Check that it has room.")
