@@ -4,6 +4,7 @@ import "./styles/controls.css";
 import "./styles/home.css";
 import "./styles/dataset.css";
 import "./styles/analysis.css";
+import "./styles/fit-table.css";
 
 import { QueryClientProvider } from "@tanstack/preact-query";
 import { render } from "preact";
