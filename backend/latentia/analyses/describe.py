@@ -6,7 +6,7 @@ from latentia.analyses.results import ClassModel, Flag, Maximum, SearchRecord
 from latentia.analyses.sample import Sample
 from latentia.engine.climb import CONVERGED, DEGENERATE, UNCONVERGED
 from latentia.engine.lanes import Floats
-from latentia.engine.search import SAME, Solution, distinct_maxima
+from latentia.engine.search import SAME, Solution, distinct_maxima, n_at_best
 from latentia.engine.workers import MAX_STEPS
 from latentia.inference.criteria import information_criteria, relative_entropy
 
@@ -86,8 +86,8 @@ def _collapse(sample: Sample, solution: Solution, theta: Floats) -> str:
 def _search_record(solution: Solution) -> SearchRecord:
     maxima = distinct_maxima(solution.logliks, solution.statuses)
     n_starts = len(solution.logliks)
-    n_at_best = maxima[0][1] if maxima and maxima[0][0] > solution.loglik - SAME else 0
-    found = f"{n_at_best:,} of {n_starts:,} starts reached the best log-likelihood"
+    n_found = n_at_best(maxima, solution.loglik)
+    found = f"{n_found:,} of {n_starts:,} starts reached the best log-likelihood"
     messages = {
         "replicated": f"{found}, so it is well replicated.",
         "budget": f"{found} before the budget of starts ran out, so a better one may exist.",
@@ -99,6 +99,6 @@ def _search_record(solution: Solution) -> SearchRecord:
         n_starts=n_starts,
         n_converged=int(np.sum(solution.statuses == CONVERGED)),
         n_degenerate=int(np.sum(solution.statuses == DEGENERATE)),
-        n_at_best=n_at_best,
+        n_at_best=n_found,
         maxima=[Maximum(loglik=loglik, n_starts=n) for loglik, n in maxima],
     )

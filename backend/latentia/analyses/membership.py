@@ -33,7 +33,9 @@ def classify(
         np.where(excluded[:, None], np.nan, posteriors[pattern]),
         columns=[f"posterior_{k + 1}" for k in range(n_classes)],
     )
-    table.insert(0, "class", pd.arrays.IntegerArray(posteriors.argmax(1)[pattern] + 1, excluded))
+    table.insert(
+        0, "class", pd.Series(posteriors.argmax(1)[pattern] + 1, dtype="Int64").mask(excluded)
+    )
     reason = "no answers, or a frequency of zero" if result.spec.frequency else "no answers"
     table["excluded"] = pd.Series(reason, table.index).where(excluded)
     if id_column is None:

@@ -25,7 +25,7 @@ class Sample:
             answers = responses.codes[:, j]
             tally = np.bincount(answers + 1, responses.counts, len(item.categories) + 1)[1:]
             codes[:, j] = np.r_[np.cumsum(tally > 0) - 1, -1][answers]
-            self.tallies.append(tally)
+            self.tallies.append(tally.astype(np.float64))
         n_categories = np.array([np.count_nonzero(tally) for tally in self.tallies], np.int64)
         self.measurement = Measurement.of(
             codes,

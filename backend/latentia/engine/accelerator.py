@@ -46,17 +46,23 @@ class Memory(NamedTuple):
 @kernel
 def advance(
     memory: Memory, slot: int, here: Position, trial: Position, accepted: Mask, learn: Mask
-) -> None:
-    """Move to the trial where it is `accepted`, and remember the step where `learn` holds."""
+) -> Lanes:
+    """Move to the trial where it is `accepted`, and remember the step where `learn` holds.
+
+    Returns roughly the least that an EM step would have gained in its place.
+    """
     point, em_step, information = lanes(here.point), lanes(here.em_step), lanes(here.information)
     move, turn = lanes(memory.moves)[slot], lanes(memory.turns)[slot]
     curvature, move_size, turn_size = spread(0.0), spread(0.0), spread(0.0)
+    em_gain = spread(0.0)
     for i in range(len(here.point)):
         new_point, new_step = lanes(trial.point)[i], lanes(trial.em_step)[i]
         # The floor keeps an empty class, which has no information, from taking over the step.
-        weight = lanes(trial.information)[i] + 1e-6
+        weight = lanes(trial.information)[i] + 0.1
+        gradient = information[i] * em_step[i]
+        em_gain += 0.5 * gradient * em_step[i]
         moved = where(learn, new_point - point[i], 0.0)
-        turned = where(learn, information[i] * em_step[i] - weight * new_step, 0.0)
+        turned = where(learn, gradient - weight * new_step, 0.0)
         move[i], turn[i] = moved, turned
         curvature += moved * turned
         move_size += moved * moved * weight
@@ -73,6 +79,7 @@ def advance(
     stretch = lanes(memory.stretch)
     lanes(memory.weight)[slot] = where(useful, 1.0 / curvature, 0.0)
     stretch[0] = where(useful, maximum(curvature / turn_size, 1.0), stretch[0])
+    return em_gain
 
 
 @kernel

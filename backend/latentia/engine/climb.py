@@ -13,6 +13,7 @@ from latentia.engine.parameter_map import MapArrays, maximise, place
 
 PLAIN_STEPS = 4  # a start first settles into a basin by plain EM
 SHORTER = 0.3  # a step that loses is tried once more at this share of its length
+POOR = 0.2  # a step that gains less than this share of what EM would is followed by an EM step
 ROUNDING = 1e-13  # a gain below this share of the log-likelihood cannot be told from rounding
 IDLE = -1
 UNCONVERGED, CONVERGED, DEGENERATE = range(3)
@@ -64,7 +65,7 @@ class Climb(NamedTuple):
             Position.empty(n),
             Memory.empty(n),
             np.full(LANES, IDLE),
-            lane_array(3),
+            lane_array(4),
             np.zeros(2, np.int64),
         )
 
@@ -73,7 +74,7 @@ class Climb(NamedTuple):
         return int(self.clock[BEGUN] - np.count_nonzero(self.start != IDLE))
 
 
-LOGLIK, TRIAL_LOGLIK, BOLDNESS = range(3)
+LOGLIK, TRIAL_LOGLIK, EM_GAIN, BOLDNESS = range(4)
 BEGUN, STEPS = range(2)
 
 
@@ -100,7 +101,8 @@ def ascend(work: Workspace, climb: Climb, n_steps: int, posteriors: Floats) -> N
         loglik = state[TRIAL_LOGLIK] = expect(work, posteriors)
         maximise(work.map, trial.point, trial.em_step, trial.information)
         accepted = loglik >= state[LOGLIK]
-        advance(memory, slot, here, trial, accepted, accepted & (state[LOGLIK] > -math.inf))
+        under_way = state[LOGLIK] > -math.inf
+        state[EM_GAIN] = advance(memory, slot, here, trial, accepted, accepted & under_way)
         for lane in range(LANES):
             run = climb.start[lane]
             if run != IDLE:
@@ -125,7 +127,8 @@ def _judge(climb: Climb, lane: int, age: int) -> int:
     if boldness == 0 and level:
         return CONVERGED
     if gain >= 0:
-        state[BOLDNESS, lane] = 0 if level or age <= PLAIN_STEPS else 1
+        poor = boldness > 0 and gain < POOR * state[EM_GAIN, lane]
+        state[BOLDNESS, lane] = 0 if level or poor or age <= PLAIN_STEPS else 1
     elif boldness == 1:
         state[BOLDNESS, lane] = SHORTER
     else:

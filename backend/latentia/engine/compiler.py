@@ -4,6 +4,7 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -15,11 +16,9 @@ import latentia.engine.vector_type  # noqa: F401  (registers the type)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # "contract" allows fused multiply-adds. The other fast-math flags would break tests for NaN.
-_OPTIONS: dict[str, Any] = {
-    "fastmath": {"contract"},
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-}
+_jit: Any = partial(
+    cast(Any, numba.njit), fastmath={"contract"}, error_model="numpy", no_cfunc_wrapper=True
+)
 
 
 def _cache_folder() -> Path:
@@ -42,13 +41,12 @@ CACHE_FOLDER = _cache_folder()
 
 def kernel(function: Function) -> Function:
     """Compile a function that only other kernels call."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, _jit(no_cpython_wrapper=True)(function))
 
 
 def inline_kernel(function: Function) -> Function:
     """Compile a small function into each of its callers."""
-    options = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
-    return cast(Function, numba.njit(**options)(function))
+    return cast(Function, _jit(no_cpython_wrapper=True, forceinline=True)(function))
 
 
 def entry_kernel(function: Function) -> Function:
@@ -57,6 +55,6 @@ def entry_kernel(function: Function) -> Function:
     # numba reads this setting when it decorates, so the user's own numba code is not affected.
     theirs, config.CACHE_DIR = config.CACHE_DIR, str(CACHE_FOLDER)
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+        return cast(Function, _jit(cache=True, nogil=True)(function))
     finally:
         config.CACHE_DIR = theirs

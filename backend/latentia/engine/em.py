@@ -17,7 +17,7 @@ class Workspace(NamedTuple):
 
     map: MapArrays
     counts: Floats
-    log_jacobian: float
+    log_offset: float  # what the families leave out of every log-likelihood
     chunk: Chunk
     shares: Block
     categorical: categorical.Arrays
@@ -34,7 +34,7 @@ def expect(work: Workspace, posteriors: Floats) -> Lanes:
     has_normal, has_multinormal = len(profiles.values) > 0, len(correlated.values) > 0
     fill(work.map.cells.totals, 0.0)
     categorical.prepare(classes)
-    loglik = spread(work.log_jacobian) + normal.prepare(profiles)
+    loglik = spread(work.log_offset) + normal.prepare(profiles)
     if has_multinormal:
         loglik += multinormal.prepare(correlated)
     for first in range(0, len(counts), CHUNK):

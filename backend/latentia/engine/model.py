@@ -1,5 +1,6 @@
 """A model: the data's families, a number of classes, and the map of their cells."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -47,7 +48,7 @@ class Measurement:
         )
 
     @property
-    def families(self) -> tuple[Categorical, Normal, Multinormal]:
+    def families(self) -> Sequence[Categorical | Continuous]:
         return self.categorical, self.normal, self.multinormal
 
     @property
@@ -87,7 +88,7 @@ class Model:
         return Workspace(
             arrays,
             data.counts,
-            float(data.continuous.log_jacobian),
+            float(sum(family.log_offset for family in data.families)),
             Chunk.empty(self.n_classes, any(family.uses_logs for family in data.families)),
             share_block,
             data.categorical.arrays(blocks[0]),

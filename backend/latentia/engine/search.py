@@ -18,7 +18,8 @@ ROUND = 200  # random starts
 MAX_ROUNDS = 5
 LARGE = 2e6  # above this cost of a step, rounds shrink in proportion, and then their number
 REPLICATIONS = 10
-STARTS_PER_MAXIMUM = 25  # where there are many maxima, a better one is likely still unseen
+# Where many maxima lie close below the best, a better one is likely still unseen.
+CLOSE, STARTS_PER_CLOSE_MAXIMUM = 10.0, 50
 BATCH_CELLS = 2**22  # bounds the memory for starting values
 
 
@@ -43,6 +44,11 @@ def distinct_maxima(logliks: Floats, statuses: Integers) -> list[tuple[float, in
         maxima.append((-float(falling[first]), end - first))
         first = end
     return maxima
+
+
+def n_at_best(maxima: list[tuple[float, int]], loglik: float) -> int:
+    """0 if the solution with that log-likelihood has not converged."""
+    return maxima[0][1] if maxima and maxima[0][0] > loglik - SAME else 0
 
 
 class Search:
@@ -79,10 +85,9 @@ class Search:
                 regrown = self._grown(self.model.map.theta(self.best.parameters[0]))
                 self._run(range(i * n_regrown, (i + 1) * n_regrown), regrown, independent=False)
             maxima = distinct_maxima(self.logliks, self.statuses)
-            n_at_best = maxima[0][1] if maxima else 0
-            replicated = n_at_best >= min(REPLICATIONS, size // 2)
-            explored = sum(n for _, n in maxima) >= min(STARTS_PER_MAXIMUM, size) * len(maxima)
-            if replicated and explored:
+            replicated = n_at_best(maxima, _loglik(self.best)) >= min(REPLICATIONS, size // 2)
+            n_rivals = sum(loglik > maxima[0][0] - CLOSE for loglik, _ in maxima[1:])
+            if replicated and len(self.logliks) >= STARTS_PER_CLOSE_MAXIMUM * n_rivals:
                 break
         return self._finish("replicated" if replicated else "budget", smaller)
 
@@ -145,4 +150,4 @@ def _better(best: Runs | None, runs: Runs) -> Runs | None:
     """The best single run of the two sets; the earlier one if they tie."""
     if len(runs.loglik) == 0 or (best and runs.loglik.max() <= _loglik(best)):
         return best
-    return runs.take(runs.loglik.argmax(keepdims=True))
+    return runs.take(np.array([runs.loglik.argmax()]))

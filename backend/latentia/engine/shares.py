@@ -37,4 +37,5 @@ def classify(block: Block, chunk: Chunk, counts: Floats, first: int, size: int) 
             row[k] = expected
             sizes[k] += expected
     # Taking a float apart hides a NaN, which the last term brings back.
-    return loglik + log(product) + twos * LN2 + 0.0 * sizes[0]
+    loglik += log(product) + twos * LN2 + 0.0 * sizes[0]
+    return loglik

@@ -15,6 +15,7 @@ from latentia.engine.parameter_map import Block, Cells
 Codes = NDArray[np.int16]
 
 SAFE_PRODUCT = 24  # this many probabilities can be multiplied without underflow
+HEAD_START = 2.0**960  # and twice as many, if the product starts from here
 BUNDLES = 4  # looked up in one pass over a chunk, so that their addresses stay in registers
 
 
@@ -29,6 +30,7 @@ class Arrays(NamedTuple):
     entry: NDArray[np.uint32]  # [pass, pattern, bundle]
     parent: Integers  # [entry]; negative for an entry of 1
     row: Integers  # [entry]
+    unit: float  # entry 0 is this in place of 1, and so every likelihood is this many times too high
     products: Floats  # [entry, class, lane]
     sums: Floats  # [entry, class, lane]
 
@@ -40,7 +42,9 @@ class Categorical:
         self.first_row = np.cumsum(n_categories) - n_categories
         self.item_of_row = np.repeat(np.arange(len(n_categories)), n_categories)
         self.n_rows = len(self.item_of_row)
-        self.uses_logs = len(n_categories) > SAFE_PRODUCT
+        self.uses_logs = len(n_categories) > 2 * SAFE_PRODUCT
+        self.unit = HEAD_START if SAFE_PRODUCT < len(n_categories) <= 2 * SAFE_PRODUCT else 1.0
+        self.log_offset = -math.log(self.unit) * counts.sum()
         self.margins = np.zeros(self.n_rows)
         for item, rows in enumerate(self.split(self.margins)):
             seen = np.bincount(codes[:, item] + 1, counts, len(rows) + 1)[1:]
@@ -88,7 +92,7 @@ class Categorical:
     def arrays(self, block: Block) -> Arrays:
         shape = len(self._parent), block.parameter.shape[1]
         tables = lane_array(*shape), lane_array(*shape)
-        return Arrays(block, self._entry, self._parent, self._row, *tables)
+        return Arrays(block, self._entry, self._parent, self._row, self.unit, *tables)
 
     def starts(self, noise: Floats, founders: Integers, founded: NDArray[np.bool_]) -> Floats:
         """Starts [start, row, class] from uniform `noise` of that shape.
@@ -118,7 +122,7 @@ def prepare(family: Arrays) -> None:
         row = family.row[entry]
         for k in range(family.products.shape[1]):
             if parent < 0:
-                products[entry, k] = 1.0
+                products[entry, k] = 1.0 if entry else family.unit
             else:
                 products[entry, k] = products[parent, k] * theta[row, k]
     fill(family.sums, 0.0)

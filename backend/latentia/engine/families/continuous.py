@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from latentia.engine.lanes import Floats, Integers
+from latentia.engine.parameter_map import Cells
 
 # A solution is degenerate if a class's covariance matrix has an eigenvalue below this.
 LEAST_EIGENVALUE = 1e-3
@@ -27,7 +28,7 @@ class Continuous(ABC):
         self.uses_logs = self.n_items > 0
         self.centre, self.scale = np.zeros(self.n_items), np.ones(self.n_items)
         self.standard = np.empty(values.shape[::-1])  # [item, pattern]
-        self.log_jacobian = 0.0  # from the standardised likelihood to that of the raw values
+        self.log_offset = 0.0  # from the standardised likelihood to that of the raw values
         for item, column in enumerate(values.T):
             seen = ~np.isnan(column)
             answers, people = column[seen], counts[seen]
@@ -35,7 +36,10 @@ class Continuous(ABC):
             squares = people @ (answers - self.centre[item]) ** 2
             self.scale[item] = np.sqrt(squares / (people.sum() - 1))
             self.standard[item] = (column - self.centre[item]) / self.scale[item]
-            self.log_jacobian -= people.sum() * np.log(self.scale[item])
+            self.log_offset -= people.sum() * np.log(self.scale[item])
+
+    @abstractmethod
+    def cells(self, n_classes: int) -> Cells: ...
 
     @property
     @abstractmethod

@@ -50,7 +50,7 @@ class Normal(Continuous):
         return noise * np.sqrt(spread)
 
     def weakest_items(self, rows: Floats) -> Integers:
-        return np.argmin(rows[self.n_items :], keepdims=True)
+        return np.argsort(rows[self.n_items :])[:1]
 
     def least_eigenvalues(self, theta: Floats) -> Floats:
         least: Floats = theta[..., self.n_items :, :].min(axis=-2, initial=np.inf)

@@ -1,0 +1,110 @@
+"""Latentia's speed beside whichever peers are installed: python -m benchmarks [PART ...]"""
+
+import argparse
+import functools
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import pandas as pd
+
+import latentia
+from benchmarks import datasets
+from benchmarks.peers import CLASSES, PEERS
+from tests.reference import STRUCTURES
+
+STARTS = 100
+
+
+def median_seconds(job: Callable[[], object], clock: Callable[[], float]) -> float:
+    def once() -> float:
+        began = clock()
+        job()
+        return clock() - began
+
+    return statistics.median(once() for _ in range(5))
+
+
+def compare(title: str, frame: pd.DataFrame, model: str) -> None:
+    settings = {"starts": STARTS, "workers": 1, **STRUCTURES.get(model, {})}
+    job = functools.partial(latentia.fit, frame, frame.columns, CLASSES, **settings)
+    ours = [fitted.loglik for fitted in job().models]
+    seconds = median_seconds(job, time.process_time)
+    print(f"\n{title}: CPU time for {STARTS} starts of each K in {CLASSES}")
+    print(f"  {'Latentia':14} {seconds:8.3f} s")
+    for peer in PEERS:
+        if model in peer.models and not peer.installed():
+            print(f"  {peer.name:14} not installed")
+        elif model in peer.models:
+            starts = STARTS // 10 if peer.slow else STARTS
+            taken, theirs = peer.run(frame, model, starts)
+            taken *= STARTS / starts
+            gaps = " ".join(f"{a - b:+.2f}" for a, b in zip(ours, theirs, strict=True))
+            print(
+                f"  {peer.name:14} {taken:8.3f} s {taken / seconds:6.0f} times;  "
+                f"our log-likelihoods less theirs: {gaps}{f' (from {starts} starts)' * peer.slow}",
+                flush=True,
+            )
+
+
+def classes() -> None:
+    compare("1,500 × 10 five-point items", datasets.padgett_tipton(), "LCA")
+    compare("2,436 × 25 six-point items", datasets.ratings(2436, 25, 6), "LCA")
+    compare("1,970 × 6 binary items", datasets.ratings(1970, 6, 2), "LCA")
+
+
+def profiles() -> None:
+    for model in STRUCTURES:
+        compare(f"1,500 × 10 measurements, {model}", datasets.measurements(1500, 10), model)
+
+
+def workers() -> None:
+    print("\nElapsed time of a default search for K = 1 to 5, with one worker and with two")
+    jobs = {
+        "200 × 5 binary items, K = 1 to 2": (datasets.ratings(200, 5, 2), range(1, 3)),
+        "200 × 6 five-point items": (datasets.padgett_tipton(200, 6), range(1, 6)),
+        "1,500 × 10 five-point items": (datasets.padgett_tipton(), range(1, 6)),
+        "2,436 × 25 six-point items": (datasets.ratings(2436, 25, 6), range(1, 6)),
+        "1,500 × 10 measurements": (datasets.measurements(1500, 10), range(1, 6)),
+    }
+    for title, (frame, sizes) in jobs.items():
+        job = functools.partial(latentia.fit, frame, frame.columns, sizes)
+        job()
+        one, two = (
+            median_seconds(functools.partial(job, workers=n), time.perf_counter) for n in (1, 2)
+        )
+        print(f"  {title:34} {one:7.3f} s {two:7.3f} s {one / two:5.2f} times", flush=True)
+
+
+def rows() -> None:
+    print("\n`latentia fit FILE` with default settings on 30 five-point items, K = 1 to 5")
+    with tempfile.TemporaryDirectory() as folder:
+        for n in 10_000, 100_000, 1_000_000:
+            datasets.ratings(n, 30, 5).to_csv(path := Path(folder) / "data.csv", index=False)
+            command = [sys.executable, "-m", "latentia", "fit", str(path), "--json"]
+            began = time.perf_counter()
+            with subprocess.Popen(
+                command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            ) as run:
+                models = json.load(run.stdout)["models"]
+                megabytes = os.wait4(run.pid, 0)[2].ru_maxrss / 1024  # Linux counts in KiB
+            seconds = time.perf_counter() - began
+            starts = sum(model["search"]["n_starts"] for model in models)
+            print(
+                f"  {n:9,} rows {seconds:6.1f} s {megabytes:6.0f} MB {starts:5} starts", flush=True
+            )
+
+
+PARTS = {part.__name__: part for part in (classes, profiles, workers, rows)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(PARTS)}")
+    for name in parser.parse_args().parts or PARTS:
+        PARTS[name]()

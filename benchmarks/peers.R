@@ -1,0 +1,33 @@
+# Times one R package: Rscript peers.R PACKAGE DATA.csv STARTS TOLERANCE MODEL K...
+# Prints the CPU seconds, then the best log-likelihood for each K.
+arguments <- commandArgs(trailingOnly = TRUE)
+package <- arguments[1]
+data <- read.csv(arguments[2])
+starts <- as.integer(arguments[3])
+tolerance <- as.numeric(arguments[4])
+model <- arguments[5]
+suppressPackageStartupMessages(library(package, character.only = TRUE))
+set.seed(1)
+
+fit_classes <- function(k) {
+  formula <- as.formula(paste0("cbind(", paste(names(data), collapse = ","), ") ~ 1"))
+  settings <- list(formula, data, nclass = k, nrep = starts, tol = tolerance, maxiter = 20000,
+                   verbose = FALSE, calc.se = FALSE)
+  if (package == "poLCAParallel") settings <- c(settings, n.thread = 1, calc.chisq = FALSE)
+  do.call(getExportedValue(package, "poLCA"), settings)$llik
+}
+
+fit_profiles <- function(k) {
+  x <- as.matrix(data)
+  # mclust's tolerance is relative to the log-likelihood.
+  control <- emControl(tol = tolerance / abs(mvn("XXX", x)$loglik), itmax = 20000)
+  max(na.rm = TRUE, replicate(starts, {
+    centres <- x[sample(nrow(x), k), ]
+    nearest <- max.col(sweep(2 * x %*% t(centres), 2, rowSums(centres^2)))
+    me(x, model, unmap(nearest), control = control, warn = FALSE)$loglik
+  }))
+}
+
+fit <- if (package == "mclust") fit_profiles else fit_classes
+time <- system.time(logliks <- sapply(as.integer(arguments[-(1:5)]), fit))
+cat("\n", time[["user.self"]] + time[["sys.self"]], sprintf("%.4f", logliks), "\n")

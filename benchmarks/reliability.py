@@ -1,0 +1,36 @@
+"""How often default settings reach the reference maxima: python -m benchmarks.reliability"""
+
+import argparse
+import time
+from collections import Counter
+from pathlib import Path
+
+from tests.reference import CASES, load
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--alone", action="store_true", help="fit each K by itself")
+    options = parser.parse_args()
+    for case in CASES:
+        enumeration, began = load(SHARED, case), time.process_time()
+        expected = enumeration.expected
+        reached, higher = Counter[int](), Counter[int]()
+        for seed in range(options.seeds):
+            for classes in [[k] for k in expected] if options.alone else [list(expected)]:
+                for model in enumeration.fit(seed=seed, classes=classes).models:
+                    gap = model.loglik - expected[model.n_classes]["loglik"]
+                    reached[model.n_classes] += gap >= -0.01 and not model.flags
+                    higher[model.n_classes] += gap > 0.01
+        cells = [
+            f"K={k}: {reached[k]}" + f" ({higher[k]} higher)" * bool(higher[k]) for k in expected
+        ]
+        seconds = (time.process_time() - began) / options.seeds
+        print(f"{case:38} {seconds:5.2f} s  {', '.join(cells)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
