@@ -31,7 +31,7 @@ def median_seconds(job: Callable[[], object], clock: Callable[[], float]) -> flo
     return statistics.median(once() for _ in range(5))
 
 
-def compare(title: str, frame: pd.DataFrame, model: str) -> None:
+def compare(title: str, frame: pd.DataFrame, model: str, peer_starts: int = STARTS) -> None:
     settings = {"starts": STARTS, "workers": 1, **STRUCTURES.get(model, {})}
     job = functools.partial(latentia.fit, frame, frame.columns, CLASSES, **settings)
     ours = [fitted.loglik for fitted in job().models]
@@ -42,13 +42,13 @@ def compare(title: str, frame: pd.DataFrame, model: str) -> None:
         if model in peer.models and not peer.installed():
             print(f"  {peer.name:14} not installed")
         elif model in peer.models:
-            starts = STARTS // 10 if peer.slow else STARTS
+            starts = peer_starts // 10 if peer.slow else peer_starts
             taken, theirs = peer.run(frame, model, starts)
             taken *= STARTS / starts
             gaps = " ".join(f"{a - b:+.2f}" for a, b in zip(ours, theirs, strict=True))
             print(
                 f"  {peer.name:14} {taken:8.3f} s {taken / seconds:6.0f} times;  "
-                f"our log-likelihoods less theirs: {gaps}{f' (from {starts} starts)' * peer.slow}",
+                f"our log-likelihoods less theirs: {gaps}{f' (from {starts} starts)' * (starts < STARTS)}",
                 flush=True,
             )
 
@@ -56,7 +56,8 @@ def compare(title: str, frame: pd.DataFrame, model: str) -> None:
 def classes() -> None:
     compare("1,500 × 10 five-point items", datasets.padgett_tipton(), "LCA")
     compare("2,436 × 25 six-point items", datasets.ratings(2436, 25, 6), "LCA")
-    compare("1,970 × 6 binary items", datasets.ratings(1970, 6, 2), "LCA")
+    # Plain EM needs thousands of iterations here, so the peers would take an hour.
+    compare("1,970 × 6 binary items", datasets.ratings(1970, 6, 2), "LCA", peer_starts=10)
 
 
 def profiles() -> None:

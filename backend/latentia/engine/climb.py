@@ -33,7 +33,7 @@ class Runs(NamedTuple):
         counters = np.zeros(n, np.int64), np.full(n, UNCONVERGED, np.int64)
         return cls(np.array(parameters, order="C"), np.full(n, -np.inf), *counters)
 
-    def take(self, which: Integers) -> "Runs":
+    def take(self, which: Integers | slice) -> "Runs":
         return Runs._make(array[which] for array in self)
 
     @staticmethod

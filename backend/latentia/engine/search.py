@@ -1,7 +1,7 @@
 """The search for a model's best maximum, and the record of what every start reached."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -66,24 +66,32 @@ class Search:
     def fixed(self, n_starts: int, smaller: Solution | None = None) -> Solution:
         """Exactly `n_starts` random starts. `smaller` is a solution with fewer classes."""
         self.budget = n_starts
-        self._run(range(n_starts), self._random)
+        batch = max(BATCH_CELLS // self.model.map.fixed.size, 2 * LANES)
+        for first in range(0, n_starts, batch):
+            self._run([random_starts(self.model, self.seed, range(n_starts)[first:][:batch])])
         return self._finish("fixed", smaller)
 
     def adaptive(self, smaller: Solution | None = None, max_rounds: int = MAX_ROUNDS) -> Solution:
-        """Rounds of starts, until the best value is well replicated or the budget ends."""
-        n_classes, affordable = self.model.n_classes, ROUND * LARGE / self.model.cost
+        """Rounds of starts, until the best value is well replicated or the budget ends.
+
+        `smaller` has one class fewer. A round has random starts, starts grown from `smaller`, and
+        starts regrown from the best solution of the earlier rounds.
+        """
+        model, seed = self.model, self.seed
+        affordable = ROUND * LARGE / model.cost
         size = LANES * min(max(round(affordable / LANES), 2), ROUND // LANES)
-        size = size if n_classes > 1 else LANES  # one class has one maximum
+        size = size if model.n_classes > 1 else LANES  # one class has one maximum
         n_rounds = min(max(round(MAX_ROUNDS * affordable / size), 1), max_rounds)
         n_grown, n_regrown = (LANES * math.ceil(size / share / LANES) for share in (4, 8))
-        self.budget = n_rounds * (size + n_grown + n_regrown)
+        self.budget = n_rounds * (size + n_grown + n_regrown) - n_regrown
         for i in range(n_rounds):
-            self._run(range(i * size, (i + 1) * size), self._random)
-            if smaller and smaller.model.n_classes == n_classes - 1:
-                self._run(range(i * n_grown, (i + 1) * n_grown), self._grown(smaller.theta))
-            if self.best and n_classes > 1:
-                regrown = self._grown(self.model.map.theta(self.best.parameters[0]))
-                self._run(range(i * n_regrown, (i + 1) * n_regrown), regrown, independent=False)
+            starts, checks = [random_starts(model, seed, _nth(i, size))], []
+            if smaller:
+                starts.append(grown_starts(model, seed, _nth(i, n_grown), smaller.theta))
+            if self.best and model.n_classes > 1:
+                best = model.map.theta(self.best.parameters[0])
+                checks.append(grown_starts(model, seed, _nth(i, n_regrown), best))
+            self._run(starts, checks)
             maxima = distinct_maxima(self.logliks, self.statuses)
             replicated = n_at_best(maxima, _loglik(self.best)) >= min(REPLICATIONS, size // 2)
             n_rivals = sum(loglik > maxima[0][0] - CLOSE for loglik, _ in maxima[1:])
@@ -91,42 +99,41 @@ class Search:
                 break
         return self._finish("replicated" if replicated else "budget", smaller)
 
-    def _random(self, numbers: range) -> Floats:
-        return random_starts(self.model, self.seed, numbers)
+    def _run(self, starts: Sequence[Floats], checks: Sequence[Floats] = ()) -> None:
+        """`checks` are starts that prove nothing by returning to a known solution, so only one that
+        finds a better one enters the record."""
+        runs = self.workers.run(self.model, np.concatenate([*starts, *checks]), self._tick)
+        self.n_run += len(runs.loglik)
+        n_starts = sum(map(len, starts))
+        independent, dependent = runs.take(slice(n_starts)), runs.take(slice(n_starts, None))
+        self._keep_best(independent)
+        self._record(independent)
+        bar = _loglik(self.best) + SAME
+        self._keep_best(dependent)
+        if self.best and _loglik(self.best) > bar:
+            self._record(self.best)
 
-    def _grown(self, base: Floats) -> Callable[[range], Floats]:
-        return lambda numbers: grown_starts(self.model, self.seed, numbers, base)
+    def _keep_best(self, runs: Runs) -> None:
+        degenerate = runs.status == DEGENERATE
+        self.best = _better(self.best, runs.take(np.flatnonzero(~degenerate)))
+        self.collapsed = _better(self.collapsed, runs.take(np.flatnonzero(degenerate)))
 
-    def _run(
-        self, numbers: range, make: Callable[[range], Floats], independent: bool = True
-    ) -> None:
-        """Starts that are not `independent` of the best solution prove nothing by returning to it,
-        so only one that improves on it enters the record."""
-        batch = max(BATCH_CELLS // self.model.map.fixed.size, 2 * LANES)
-        for first in range(0, len(numbers), batch):
-            starts = make(numbers[first : first + batch])
-            runs = self.workers.run(self.model, starts, self._tick)
-            self.n_run += len(starts)
-            degenerate, bar = runs.status == DEGENERATE, _loglik(self.best) + SAME
-            self.best = _better(self.best, runs.take(np.flatnonzero(~degenerate)))
-            self.collapsed = _better(self.collapsed, runs.take(np.flatnonzero(degenerate)))
-            new = runs if independent else self.best if _loglik(self.best) > bar else None
-            if new:
-                self.logliks = np.r_[self.logliks, new.loglik]
-                self.statuses = np.r_[self.statuses, new.status]
+    def _record(self, runs: Runs) -> None:
+        self.logliks = np.r_[self.logliks, runs.loglik]
+        self.statuses = np.r_[self.statuses, runs.status]
 
     def _tick(self, n_ended: int) -> None:
         self.tick(min((self.n_run + n_ended) / self.budget, 1.0))
 
     def _finish(self, stop: Stop, smaller: Solution | None) -> Solution:
         """A larger model contains the smaller one, so it must fit at least as well."""
+        theta = self.model.map.theta
         if smaller and _loglik(self.best) < smaller.loglik:
-            self._run(range(2 * LANES), self._grown(self._padded(smaller)), independent=False)
-        if smaller and _loglik(self.best) < smaller.loglik:
-            self._run(range(1), lambda _: copied_start(self.model, smaller.theta), False)
+            copied = copied_start(self.model, smaller.theta)
+            grown = grown_starts(self.model, self.seed, range(2 * LANES - 1), theta(copied[0]))
+            self._run([], [copied, grown])
         best = self.best or self.collapsed
         assert best is not None  # every search runs a start
-        theta = self.model.map.theta
         return Solution(
             self.model,
             theta(best.parameters[0]),
@@ -138,8 +145,9 @@ class Search:
             theta(self.collapsed.parameters[0]) if self.collapsed else None,
         )
 
-    def _padded(self, smaller: Solution) -> Floats:
-        return self.model.map.theta(copied_start(self.model, smaller.theta)[0])[:, :-1]
+
+def _nth(i: int, size: int) -> range:
+    return range(i * size, (i + 1) * size)
 
 
 def _loglik(run: Runs | None) -> float:

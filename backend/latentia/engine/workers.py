@@ -37,8 +37,9 @@ class Workers:
         """Take each start to its end. `tick` hears how many have ended, and may raise to cancel."""
         n = len(starts)
         n_streams = min(self.count, math.ceil(n / LANES), math.ceil(n * model.cost / STREAM_COST))
-        parts = np.array_split(starts, n_streams)
-        climbs = [Climb.of(part, TOLERANCE, MAX_STEPS) for part in parts]
+        # Dealt out in turn, because some kinds of start take longer than others.
+        parts = [np.arange(first, n, n_streams) for first in range(n_streams)]
+        climbs = [Climb.of(starts[part], TOLERANCE, MAX_STEPS) for part in parts]
         if n_streams == 1:
             while climbs[0].n_finished < n:
                 tick(advance(model, climbs[0]).n_finished)
@@ -51,6 +52,6 @@ class Workers:
                     if climbs[i].n_finished < len(parts[i]):
                         pending[self.executor.submit(advance, model, climbs[i])] = i
                 tick(sum(climb.n_finished for climb in climbs))
-        runs = Runs.join(*(climb.runs for climb in climbs))
+        runs = Runs.join(*(climb.runs for climb in climbs)).take(np.concatenate(parts).argsort())
         runs.status[model.degenerate(model.map.theta(runs.parameters)).any(axis=-1)] = DEGENERATE
         return runs

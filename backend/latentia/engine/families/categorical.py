@@ -30,7 +30,9 @@ class Arrays(NamedTuple):
     entry: NDArray[np.uint32]  # [pass, pattern, bundle]
     parent: Integers  # [entry]; negative for an entry of 1
     row: Integers  # [entry]
-    unit: float  # entry 0 is this in place of 1, and so every likelihood is this many times too high
+    unit: (
+        float  # entry 0 is this in place of 1, and so every likelihood is this many times too high
+    )
     products: Floats  # [entry, class, lane]
     sums: Floats  # [entry, class, lane]
 
