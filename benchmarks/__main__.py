@@ -83,23 +83,23 @@ def workers() -> None:
         print(f"  {title:34} {one:7.3f} s {two:7.3f} s {one / two:5.2f} times", flush=True)
 
 
+def time_command(*arguments: object) -> str:
+    command = [sys.executable, "-m", "latentia", "fit", "--json", *map(str, arguments)]
+    began = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
+        models = json.load(run.stdout)["models"]
+        megabytes = os.wait4(run.pid, 0)[2].ru_maxrss / 1024  # Linux counts in KiB
+    starts = sum(model["search"]["n_starts"] for model in models)
+    return f"{time.perf_counter() - began:6.1f} s {megabytes:5.0f} MB {starts:5} starts"
+
+
 def rows() -> None:
-    print("\n`latentia fit FILE` with default settings on 30 five-point items, K = 1 to 5")
+    print("\n`latentia fit FILE` on 30 five-point items: --classes 3 --starts 200, then defaults")
     with tempfile.TemporaryDirectory() as folder:
         for n in 10_000, 100_000, 1_000_000:
             datasets.ratings(n, 30, 5).to_csv(path := Path(folder) / "data.csv", index=False)
-            command = [sys.executable, "-m", "latentia", "fit", str(path), "--json"]
-            began = time.perf_counter()
-            with subprocess.Popen(
-                command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-            ) as run:
-                models = json.load(run.stdout)["models"]
-                megabytes = os.wait4(run.pid, 0)[2].ru_maxrss / 1024  # Linux counts in KiB
-            seconds = time.perf_counter() - began
-            starts = sum(model["search"]["n_starts"] for model in models)
-            print(
-                f"  {n:9,} rows {seconds:6.1f} s {megabytes:6.0f} MB {starts:5} starts", flush=True
-            )
+            fixed = time_command(path, "--classes", 3, "--starts", 200)
+            print(f"  {n:9,} rows {fixed} | {time_command(path)}", flush=True)
 
 
 PARTS = {part.__name__: part for part in (classes, profiles, workers, rows)}

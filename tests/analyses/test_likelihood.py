@@ -129,7 +129,9 @@ def test_aicc_is_null_unless_people_outnumber_parameters_by_two():
     assert fit(survey(15, [2] * 6), 2).models[0].aicc is not None
 
 
-@pytest.mark.parametrize(("categories", "n_continuous"), [([5] * 1500, 0), ([6] * 48, 0), ([2] * 30, 4)])
+@pytest.mark.parametrize(
+    ("categories", "n_continuous"), [([5] * 1500, 0), ([6] * 48, 0), ([2] * 30, 4)]
+)
 def test_long_questionnaires_do_not_underflow(categories, n_continuous):
     frame = survey(60, categories, n_continuous, missing=0.05)
     result = fit(frame, [1, 2], starts=8)
