@@ -45,10 +45,11 @@ def compare(title: str, frame: pd.DataFrame, model: str, peer_starts: int = STAR
             starts = peer_starts // 10 if peer.slow else peer_starts
             taken, theirs = peer.run(frame, model, starts)
             taken *= STARTS / starts
+            scaled = f" (scaled from {starts} starts)" if starts < STARTS else ""
             gaps = " ".join(f"{a - b:+.2f}" for a, b in zip(ours, theirs, strict=True))
             print(
                 f"  {peer.name:14} {taken:8.3f} s {taken / seconds:6.0f} times;  "
-                f"our log-likelihoods less theirs: {gaps}{f' (from {starts} starts)' * (starts < STARTS)}",
+                f"our log-likelihoods less theirs: {gaps}{scaled}",
                 flush=True,
             )
 
