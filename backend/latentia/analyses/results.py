@@ -2,23 +2,30 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from latentia.analyses.evidence import (
+    Blrt,
+    Classification,
+    Estimate,
+    Lineage,
+    Residual,
+    TableFit,
+    Vlmr,
+)
+from latentia.analyses.record import Record
 from latentia.analyses.spec import FitSpec
 from latentia.data.selection import Item
 from latentia.engine.options import Stop
 
-
-class Record(BaseModel):
-    """A part of a result. Every field is always present in the JSON."""
-
-    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+Part = Literal["estimates", "vlmr", "blrt", "table_fit", "residuals"]
 
 
 class ItemSummary(Item, Record):
     """An item, with the answers of the whole sample."""
 
     n_missing: int
+    n_distinct: int = Field(description="How many different answers were given.")
     counts: list[int] = Field(default=[], description="People in each category.")
     mean: float | None = Field(default=None, description="Null if the categories have no order.")
     sd: float | None = None
@@ -42,7 +49,9 @@ class Profile(Record):
 class Flag(Record):
     """A reason why a model must not be chosen."""
 
-    code: Literal["skipped", "unconverged", "degenerate", "empty_class", "duplicate_classes"]
+    code: Literal[
+        "skipped", "unconverged", "degenerate", "empty_class", "duplicate_classes", "unidentified"
+    ]
     message: str
 
 
@@ -89,8 +98,30 @@ class ClassModel(Record):
     covariances: list[list[list[float]]] | None = Field(
         default=None, description="[class][continuous item][continuous item], if estimated."
     )
+    effects: list[list[float]] = Field(
+        default=[], description="[effect][class]: the raw logits of ordinal and dependent items."
+    )
     flags: list[Flag] = Field(default=[], description="Empty if the model is usable.")
     search: SearchRecord | None = None
+    classification: Classification | None = None
+    lineage: Lineage | None = None
+
+    # The rest is filled in once every number of classes has been fitted.
+    log_bayes_factor: float | None = Field(
+        default=None, description="The natural log of the Bayes factor against one class more."
+    )
+    correct_model_probability: float | None = Field(
+        default=None, description="By BIC, among the usable models."
+    )
+    scaling_factor: float | None = None
+    estimates: list[Estimate] = Field(default=[], description="Empty until they are computed.")
+    vlmr: Vlmr | None = None
+    blrt: Blrt | None = None
+    table_fit: TableFit | None = None
+    residuals: list[Residual] = Field(default=[], description="Largest first; at most 1,000.")
+    unavailable: dict[Part, str] = Field(
+        default={}, description="Why a part that could be expected is missing, in a sentence."
+    )
 
 
 class FitResult(Record):

@@ -52,6 +52,7 @@ class Sample:
                 sd = math.sqrt(tally @ (np.array(item.scores) - mean) ** 2 / (tally.sum() - 1))
             found[item.name] = ItemSummary(
                 **item.model_dump(),
+                n_distinct=np.count_nonzero(tally),
                 n_missing=self.n - round(tally.sum()),
                 counts=tally.round().astype(int).tolist(),
                 mean=mean,
@@ -61,6 +62,7 @@ class Sample:
         for j, item in enumerate(self.continuous):
             found[item.name] = ItemSummary(
                 **item.model_dump(),
+                n_distinct=len(np.unique(responses.values[~np.isnan(responses.values[:, j]), j])),
                 n_missing=round(responses.counts[np.isnan(responses.values[:, j])].sum()),
                 mean=family.centre[j],
                 sd=family.scale[j],

@@ -9,6 +9,10 @@ from latentia.engine.options import Covariances, Variances
 
 MAX_CLASSES = 30
 MAX_STARTS = 100_000
+MAX_DRAWS = 10_000
+
+
+Draws = Annotated[int, Field(ge=1, le=MAX_DRAWS)] | Literal["auto"]
 
 
 class FitSpec(Selection):
@@ -29,6 +33,20 @@ class FitSpec(Selection):
         ge=1,
         le=MAX_STARTS,
         description="Run exactly this many random starts. Default: search adaptively.",
+    )
+    effort: int = Field(
+        default=1,
+        ge=1,
+        le=64,
+        description="Above 1, the adaptive search runs this many times its whole budget.",
+    )
+    dependent: list[tuple[str, str]] = Field(
+        default=[], description="Pairs of items that stay associated within a class."
+    )
+    blrt: Draws | None = Field(
+        default=None,
+        description="Run the bootstrap likelihood ratio test with this many draws, or with 'auto' "
+        "until its decision is clear.",
     )
     seed: int = Field(default=1, ge=0, lt=2**53, description="Seeds the random starts.")
 

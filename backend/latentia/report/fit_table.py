@@ -3,7 +3,8 @@
 from pydantic import Field
 
 from latentia.analyses.choice import CRITERIA, best_by, suggested_model
-from latentia.analyses.results import ClassModel, FitResult, Flag, Record
+from latentia.analyses.record import Record
+from latentia.analyses.results import ClassModel, FitResult, Flag
 
 NOT_APPLICABLE = "–"
 

@@ -1,0 +1,9 @@
+"""The base of everything in a result."""
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Record(BaseModel):
+    """A part of a result. Every field is always present in the JSON."""
+
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
