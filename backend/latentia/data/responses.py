@@ -1,8 +1,9 @@
 """Rows reduced to their distinct response patterns."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +13,8 @@ from numpy.typing import NDArray
 from latentia.data.cells import Cells, Floats, answer_key, as_number, read_numbers, spread
 from latentia.data.codebook import Column
 from latentia.data.dataset import Dataset
+from latentia.data.design import Design, read_frequencies
+from latentia.data.merging import MergedCategory
 from latentia.data.names import stem
 from latentia.data.selection import (
     Item,
@@ -24,15 +27,21 @@ from latentia.data.selection import (
 from latentia.data.wording import counted, listing, quote
 from latentia.errors import InputError
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
 
 @dataclass(frozen=True)
 class Responses:
     """The distinct patterns of answers, sorted so that the order of the rows leaves no trace."""
 
     items: list[Item]
-    codes: NDArray[np.int16]  # [pattern, categorical item]: position in `categories`, or -1
+    codes: NDArray[np.int16]  # [pattern, categorical or ordinal item]: its category, or -1
     values: NDArray[np.float64]  # [pattern, continuous item]: NaN where missing
     counts: NDArray[np.float64]  # [pattern]: people, always above zero
+    weights: NDArray[np.float64]  # [pattern]: Σw over its people; all patterns' add up to n
+    squared_weights: NDArray[np.float64]  # [pattern]: Σw² over its people
+    clusters: "csr_array[np.float64] | None"  # [cluster, pattern]: Σw
     pattern_of_row: NDArray[np.intp]  # [row]: -1 for a row with no answer or a frequency of zero
     notes: list[str]  # what the user should know about how the answers were read
 
@@ -46,17 +55,17 @@ def collect_responses(dataset: Dataset, selection: Selection) -> Responses:
     answered = np.zeros(codebook.n_rows, bool)
     for item, column in zip(items, columns, strict=True):
         cells = dataset.table[item.name]
-        if item.treat == "categorical":
-            codes[item.name] = _read_codes(cells, item.categories)
+        if item.treat != "continuous":
+            codes[item.name] = _read_codes(cells, item.categories, item.merged)
             answered |= codes[item.name] >= 0
         else:
-            values[item.name] = _read_values(cells, column, missing_codes(column, selection))
-            answered |= ~np.isnan(values[item.name])
+            numbers = _read_values(cells, column, missing_codes(column, selection))
+            for whole in item.merged:
+                numbers = np.where(_read_codes(cells, whole.parts) >= 0, whole.score or 0, numbers)
+            values[item.name] = numbers
+            answered |= ~np.isnan(numbers)
 
-    people = np.ones(codebook.n_rows)
-    if selection.frequency:
-        [frequency] = find_columns(codebook, [selection.frequency])
-        people = read_numbers(dataset.table[frequency.name])
+    people = read_frequencies(dataset, selection)
     used = answered & (people > 0)
     if not used.any():
         raise InputError(
@@ -66,18 +75,23 @@ def collect_responses(dataset: Dataset, selection: Selection) -> Responses:
 
     keys = [*_pack(list(codes.values())), *values.values()]
     pattern_of_row, examples = _find_patterns(keys, used)
+    design = Design(dataset, selection, pattern_of_row)
+    weights = design.total(1)
     for name, answers in codes.items():
         codes[name] = answers = answers[examples]
-        _check_varies(name, answers[answers >= 0])
+        _check_varies(name, answers, answers >= 0, weights)
     pattern_values = np.empty((len(examples), len(values)))
     for position, (name, numbers) in enumerate(values.items()):
         pattern_values[:, position] = numbers = numbers[examples] + 0.0  # no negative zeros
-        _check_varies(name, numbers[~np.isnan(numbers)])
+        _check_varies(name, numbers, ~np.isnan(numbers), weights)
     return Responses(
         items=items,
         codes=np.array([*codes.values()], np.int16).reshape(-1, len(examples)).T.copy(),
         values=pattern_values,
-        counts=np.bincount(pattern_of_row[used], people[used]).astype(np.float64),
+        counts=design.total(0),
+        weights=weights,
+        squared_weights=design.total(2),
+        clusters=design.clusters(selection.cluster) if selection.cluster else None,
         pattern_of_row=pattern_of_row,
         notes=[
             *codebook.notes,
@@ -88,8 +102,15 @@ def collect_responses(dataset: Dataset, selection: Selection) -> Responses:
     )
 
 
-def _read_codes(cells: Cells, labels: list[str]) -> NDArray[np.int16]:
-    position = {answer_key(label): index for index, label in enumerate(labels)}
+def _read_codes(
+    cells: Cells, labels: list[str], merged: Sequence[MergedCategory] = ()
+) -> NDArray[np.int16]:
+    parts = {whole.label: whole.parts for whole in merged}
+    position = {
+        answer_key(part): index
+        for index, label in enumerate(labels)
+        for part in parts.get(label, [label])
+    }
     cells = cells.dictionary_encode()
     keys = (answer_key(str(text)) for text in cells.dictionary.to_pylist())
     return spread(np.array([position.get(key, -1) for key in keys], np.int16), cells, -1)
@@ -141,9 +162,19 @@ def _find_patterns(
     return pattern_of_row, rows[is_new]
 
 
-def _check_varies(name: str, answers: NDArray[Any]) -> None:
-    if not len(answers) or answers.min() == answers.max():
+def _check_varies(
+    name: str, answers: NDArray[Any], given: NDArray[np.bool_], weights: Floats
+) -> None:
+    def varies(some: NDArray[Any]) -> bool:
+        return len(some) > 0 and some.min() != some.max()
+
+    if not varies(answers[given]):
         raise constant_item_error(name)
+    if not varies(answers[given & (weights > 0)]):
+        raise InputError(
+            f"Column {quote(name)} has fewer than two different answers in the rows whose weight "
+            "is above zero. Leave it out of the items, or check the weights."
+        )
 
 
 def _passed_over(columns: list[Column], items: list[Item]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from difflib import get_close_matches
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -10,10 +10,19 @@ from latentia.data.cells import answer_key, as_number, fold
 from latentia.data.codebook import Category, Codebook, Column
 from latentia.data.describe import scale_order
 from latentia.data.limits import MAX_CATEGORIES
+from latentia.data.merging import (
+    Merge,
+    MergedCategory,
+    Scale,
+    apply_merge,
+    merged_categories,
+    pooled,
+)
 from latentia.data.wording import listing, quote
 from latentia.errors import InputError
 
-Treatment = Literal["categorical", "continuous"]
+Treatment = Literal["categorical", "ordinal", "continuous"]
+TREATMENTS: tuple[Treatment, ...] = get_args(Treatment)
 
 
 class Selection(BaseModel):
@@ -32,6 +41,9 @@ class Selection(BaseModel):
     categorical: list[str] = Field(
         default=[], description="Items that are categorical, whatever `treat` says."
     )
+    ordinal: list[str] = Field(
+        default=[], description="Items that are ordinal, whatever `treat` says."
+    )
     continuous: list[str] = Field(
         default=[], description="Items that are continuous, whatever `treat` says."
     )
@@ -40,6 +52,11 @@ class Selection(BaseModel):
         description="A column that says how many people each row stands for. An empty name says "
         "that each row is one person.",
     )
+    weight: str | None = Field(default=None, description="A column of sampling weights.")
+    cluster: str | None = Field(
+        default=None, description="A column that says in which cluster each row was sampled."
+    )
+    merge: list[Merge] = Field(default=[], description="Categories to read as one.")
     missing: list[str] = Field(default=[], description="Further codes that mean 'no answer'.")
     valid: list[str] = Field(
         default=[], description="Codes that are real answers, though they look like 'no answer'."
@@ -57,12 +74,14 @@ class Item(BaseModel):
     scores: list[float] | None = Field(
         default=None, description="Each category's number on the scale; null if it has no order."
     )
+    merged: list[MergedCategory] = Field(default=[], description="What merges made of its answers.")
 
 
 def choose_items(codebook: Codebook, selection: Selection) -> list[Item]:
     """The items that a selection means. Raises InputError if it is wrong or leaves a doubt."""
-    columns = _item_columns(codebook, selection)
-    _check_frequency(codebook, selection, columns)
+    roles = _design_columns(codebook, selection)
+    columns = _item_columns(codebook, selection, roles)
+    _check_frequency(codebook, selection, roles)
     treatments = _treatments(codebook, selection, columns)
     missing, valid = _keys(selection.missing), _keys(selection.valid)
     if both := sorted(missing & valid):
@@ -74,7 +93,11 @@ def choose_items(codebook: Codebook, selection: Selection) -> list[Item]:
                 "Leave it out of the items, or recode it."
             )
     _check_doubts(columns, missing | valid)
-    return [_item(column, treatments.get(column.name), missing, valid) for column in columns]
+    scales = {column.name: _scale(column, missing, valid) for column in columns}
+    for merge in selection.merge:
+        named = merge.items and _among_items(codebook, merge.items, columns, "merge")
+        apply_merge(scales, merge.categories, named)
+    return [_item(c, treatments[c.name], scales[c.name], valid) for c in columns]
 
 
 def find_columns(codebook: Codebook, names: list[str]) -> list[Column]:
@@ -113,19 +136,34 @@ def _keys(codes: list[str]) -> set[str]:
     return set(map(answer_key, codes))
 
 
-def _item_columns(codebook: Codebook, selection: Selection) -> list[Column]:
+def _design_columns(codebook: Codebook, selection: Selection) -> dict[str, str]:
+    """The role of each column that describes the rows, and so is no item."""
+    roles: dict[str, str] = {}
+    for role in "frequency", "weight", "cluster":
+        if name := getattr(selection, role):
+            [column] = find_columns(codebook, [name])
+            if roles.setdefault(column.name, role) != role:
+                raise InputError(
+                    f"Column {quote(column.name)} is both the {roles[column.name]} and the {role}. "
+                    "Choose another column for one of the two."
+                )
+    return roles
+
+
+def _item_columns(codebook: Codebook, selection: Selection, roles: dict[str, str]) -> list[Column]:
     if selection.items is None:
-        named = find_columns(codebook, selection.categorical + selection.continuous)
-        wanted = {column.name for column in named}
+        named = [name for treat in TREATMENTS for name in getattr(selection, treat)]
+        wanted = {column.name for column in find_columns(codebook, named)}
         columns = [
             column
             for column in codebook.columns
-            if (column.likely_item or column.name in wanted) and column.name != selection.frequency
+            if (column.likely_item or column.name in wanted) and column.name not in roles
         ]
         if not columns:
             first = codebook.columns[0]
+            reason = f"It is the {roles[first.name]}." if first.name in roles else first.note
             raise InputError(
-                f"No column looks like an item. Take {quote(first.name)}: {first.note} "
+                f"No column looks like an item. Take {quote(first.name)}: {reason} "
                 "Choose the items yourself, or check that the data have one row per person."
             )
         return columns
@@ -135,13 +173,19 @@ def _item_columns(codebook: Codebook, selection: Selection) -> list[Column]:
     times = Counter(column.name for column in columns)
     if repeated := [name for name, count in times.items() if count > 1]:
         raise InputError(f"The items list {listing(repeated)} more than once. List each item once.")
+    for name, role in roles.items():
+        if name in times:
+            raise InputError(
+                f"Column {quote(name)} is both an item and the {role}. "
+                f"Leave it out of the items, or choose another {role} column."
+            )
     return columns
 
 
-def _check_frequency(codebook: Codebook, selection: Selection, items: list[Column]) -> None:
+def _check_frequency(codebook: Codebook, selection: Selection, roles: dict[str, str]) -> None:
     if selection.frequency is None:
         for column in codebook.columns:
-            if column.likely_frequency:
+            if column.likely_frequency and column.name not in roles:
                 raise InputError(
                     f"Column {quote(column.name)} looks like the number of people who gave each "
                     f"row's answers. If it is, set 'frequency' to {quote(column.name)}. If each "
@@ -149,11 +193,6 @@ def _check_frequency(codebook: Codebook, selection: Selection, items: list[Colum
                 )
     elif selection.frequency:
         [column] = find_columns(codebook, [selection.frequency])
-        if any(item is column for item in items):
-            raise InputError(
-                f"Column {quote(column.name)} is both an item and the frequency. "
-                "Leave it out of the items, or choose another frequency column."
-            )
         if column.not_a_count is not None:
             cell = quote(column.not_a_count) if column.not_a_count else "a blank cell"
             raise InputError(
@@ -166,21 +205,25 @@ def _treatments(
     codebook: Codebook, selection: Selection, items: list[Column]
 ) -> dict[str, Treatment | None]:
     """The treatment that the user asks for, by item."""
-    categorical = {column.name for column in find_columns(codebook, selection.categorical)}
-    continuous = {column.name for column in find_columns(codebook, selection.continuous)}
-    if both := sorted(categorical & continuous):
+    exceptions: dict[str, Treatment] = {}
+    for treat in TREATMENTS:
+        for name in _among_items(codebook, getattr(selection, treat), items, "treatment"):
+            if exceptions.setdefault(name, treat) != treat:
+                raise InputError(
+                    f"Both '{exceptions[name]}' and '{treat}' list {quote(name)}. "
+                    "Remove one of the two."
+                )
+    return {column.name: exceptions.get(column.name, selection.treat) for column in items}
+
+
+def _among_items(codebook: Codebook, names: list[str], items: list[Column], what: str) -> list[str]:
+    names = [column.name for column in find_columns(codebook, names)]
+    if others := sorted(set(names) - {column.name for column in items}):
         raise InputError(
-            f"Both 'categorical' and 'continuous' list {listing(both)}. Remove one of the two."
+            f"A {what} is given for {listing(others)}, which the items do not include. "
+            f"Add to the items, or remove the {what}."
         )
-    treatments = {column.name: selection.treat for column in items}
-    if others := sorted((categorical | continuous) - set(treatments)):
-        raise InputError(
-            f"A treatment is given for {listing(others)}, which the items do not include. "
-            "Add to the items, or remove the treatment."
-        )
-    treatments.update(dict.fromkeys(categorical, "categorical"))
-    treatments.update(dict.fromkeys(continuous, "continuous"))
-    return treatments
+    return names
 
 
 def _check_doubts(columns: list[Column], settled: set[str]) -> None:
@@ -202,42 +245,43 @@ def _check_doubts(columns: list[Column], settled: set[str]) -> None:
         )
 
 
-def _item(column: Column, treat: Treatment | None, missing: set[str], valid: set[str]) -> Item:
+def _scale(column: Column, missing: set[str], valid: set[str]) -> Scale:
     restored = [code for code in column.missing_codes if answer_key(code.label) in valid]
     categories = [c for c in column.categories if answer_key(c.label) not in missing]
     if restored:
         categories = _restore(column, categories, restored)
     if column.categories and sum(category.count > 0 for category in categories) < 2:
         raise constant_item_error(column.name)
-    scores = [category.score for category in categories if category.score is not None]
-    ordered = len(scores) == len(categories)
+    # Without the column's own categories, restored codes are only a part of its answers.
+    return [[category] for category in categories] if column.categories else []
 
-    if (treat or column.kind) == "categorical":
-        if not column.categories or len(categories) > MAX_CATEGORIES + len(restored):
-            raise InputError(
-                f"Column {quote(column.name)} has more than {MAX_CATEGORIES} different values, "
-                "too many for categories. Treat it as continuous, or group its values."
-            )
-        labels = [category.label for category in categories]
-        return Item(
-            name=column.name,
-            treat="categorical",
-            categories=labels,
-            scores=scores if ordered else None,
-        )
 
-    words = [c.label for c in categories if c.score is None] or [
-        code
-        for code in column.doubtful_codes
-        if column.numeric and answer_key(code) in valid and as_number(code) is None
-    ]
-    if words:
+def _item(column: Column, treat: Treatment | None, scale: Scale, valid: set[str]) -> Item:
+    treat = treat or ("continuous" if column.kind == "continuous" else "categorical")
+    item = Item(name=column.name, treat=treat, merged=merged_categories(scale))
+    categories = [pooled(parts) for parts in scale]
+    unplaced = [category.label for category in categories if category.score is None]
+    if treat == "continuous":
+        words = (c for c in column.doubtful_codes if column.numeric and as_number(c) is None)
+        unplaced = unplaced or [word for word in words if answer_key(word) in valid]
+    elif not column.categories or len(categories) > MAX_CATEGORIES + len(column.missing_codes):
         raise InputError(
-            f"Column {quote(column.name)} cannot be continuous, because the place of "
-            f"{listing(words)} on its scale is unknown. Treat it as categorical, or recode its "
+            f"Column {quote(column.name)} has more than {MAX_CATEGORIES} different values, "
+            "too many for categories. Treat it as continuous, or group its values."
+        )
+    else:
+        item.categories = [category.label for category in categories]
+        if not unplaced:
+            item.scores = [category.score for category in categories if category.score is not None]
+        elif treat == "ordinal" and len(categories) == 2:  # either order gives the same model
+            item.scores = [0.0, 1.0]
+    if unplaced and not item.scores and treat != "categorical":
+        raise InputError(
+            f"Column {quote(column.name)} cannot be {treat}, because the place of "
+            f"{listing(unplaced)} on its scale is unknown. Treat it as categorical, or recode its "
             "labels as numbers."
         )
-    return Item(name=column.name, treat="continuous")
+    return item
 
 
 def _restore(column: Column, categories: list[Category], codes: list[Category]) -> list[Category]:
