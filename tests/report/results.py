@@ -12,7 +12,12 @@ SKIPPED = Flag(code="skipped", message="Too many parameters.")
 def nominal(name, categories=("bus", "car", "train")):
     counts = [20] * len(categories)
     return ItemSummary(
-        name=name, treat="categorical", categories=list(categories), n_missing=0, counts=counts
+        name=name,
+        treat="categorical",
+        categories=list(categories),
+        n_missing=0,
+        n_distinct=len(categories),
+        counts=counts,
     )
 
 
@@ -22,8 +27,9 @@ def rating(name, categories="12345"):
     return ItemSummary(**nominal(name, categories).model_dump() | ordered)
 
 
-def measurement(name, mean=50, sd=10):
-    return ItemSummary(name=name, treat="continuous", n_missing=0, mean=mean, sd=sd)
+def measurement(name, mean=50, sd=10, n_distinct=90):
+    figures = {"n_missing": 0, "n_distinct": n_distinct, "mean": mean, "sd": sd}
+    return ItemSummary(name=name, treat="continuous", **figures)
 
 
 def model(items, n_classes, criterion=1000.0, **fields):

@@ -6,7 +6,7 @@ from latentia.analyses.choice import CRITERIA, Criterion, best_by
 from latentia.analyses.results import FitResult
 from latentia.errors import InputError
 from latentia.report.colours import INK, WHITE
-from latentia.report.fit_table import COLUMNS
+from latentia.report.indices import COLUMNS
 from latentia.report.plotting import MARKERS, Json, axis, figure, message_figure
 from latentia.report.profile_bars import profile_bars
 from latentia.report.profile_lines import profile_lines

@@ -8,9 +8,9 @@ from itertools import accumulate
 
 from latentia.analyses.results import ItemSummary, Profile
 from latentia.report.colours import CLASS_COLOURS, MUTED, WHITE, category_colours, text_colour
-from latentia.report.fit_table import format_share
 from latentia.report.plotting import LEGEND_ON_TOP, Json, axis, figure, inert, row_axis, row_height
 from latentia.report.profile_lines import STANDARDISED, Levels, item_levels
+from latentia.report.text import format_share
 
 # In pixels.
 _HEADER, _LEGEND, _FOOTER, _BETWEEN_BLOCKS = 76, 24, 56, 24

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from latentia.analyses.results import ItemSummary, Profile
 from latentia.report.colours import CLASS_COLOURS, MUTED, WHITE
-from latentia.report.fit_table import format_share
 from latentia.report.plotting import (
     MARKERS,
     Json,
@@ -15,6 +14,7 @@ from latentia.report.plotting import (
     row_axis,
     row_height,
 )
+from latentia.report.text import format_share
 
 STANDARDISED = "Standard deviations from the sample mean"
 _DASHES = ("solid", "dash", "dot")

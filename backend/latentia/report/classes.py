@@ -1,0 +1,45 @@
+"""A model's classes as the reader meets them: each with a name, a share and a colour."""
+
+from dataclasses import dataclass
+
+from latentia.analyses.results import ClassModel, FitResult
+from latentia.errors import InputError
+from latentia.report.colours import CLASS_COLOURS
+from latentia.report.table import Column
+
+
+@dataclass(frozen=True)
+class LatentClass:
+    name: str
+    share: float
+    look: int
+    """Numbers its colour and marker, which it inherits from its parent in the class tree."""
+
+    @property
+    def colour(self) -> str:
+        return CLASS_COLOURS[self.look]
+
+
+def fitted_model(result: FitResult, n_classes: int) -> ClassModel:
+    for model in result.models:
+        if model.n_classes == n_classes and model.class_shares:
+            return model
+    raise InputError(
+        f"This analysis has no fitted model with {n_classes} classes. "
+        "Choose a row of the fit table that has figures."
+    )
+
+
+def latent_classes(model: ClassModel, names: list[str] | None = None) -> list[LatentClass]:
+    looks = model.lineage.colours if model.lineage else range(model.n_classes)
+    return [
+        LatentClass((names and names[k]) or f"Class {k + 1}", share, looks[k] % len(CLASS_COLOURS))
+        for k, share in enumerate(model.class_shares or [])
+    ]
+
+
+def class_columns(classes: list[LatentClass]) -> list[Column]:
+    return [
+        Column(key=f"class_{number}", title=each.name, colour=each.colour)
+        for number, each in enumerate(classes, 1)
+    ]

@@ -1,0 +1,52 @@
+"""A table of ready-made text, which every interface only has to lay out."""
+
+from pydantic import Field
+
+from latentia.analyses.record import Record
+from latentia.analyses.results import Flag
+
+
+class Column(Record):
+    key: str
+    title: str
+    explanation: str = ""
+    group: str = Field(default="", description="A heading shared with the neighbouring columns.")
+    colour: str | None = Field(default=None, description="That of the column's class, if any.")
+    extra: bool = Field(default=False, description="Whether it can wait until it is asked for.")
+
+
+class Cell(Record):
+    text: str = Field(description="A second line, if there is one, qualifies the first.")
+    best: bool = Field(default=False, description="Whether the column's index chooses this row.")
+    note: str = Field(default="", description="A sentence that explains the text.")
+    awaited: bool = Field(default=False, description="Whether its figure is still to be computed.")
+
+
+class Row(Record):
+    cells: list[Cell] = Field(description="One per column, in the columns' order.")
+    n_classes: int | None = Field(default=None, description="Of the row's model, if it has one.")
+    flags: list[Flag] = Field(default=[], description="Why the row's model is not usable.")
+
+
+class Table(Record):
+    """A table without rows stands for one that cannot be given. Its note says why."""
+
+    title: str
+    note: str = ""
+    columns: list[Column] = Field(default=[])
+    rows: list[Row] = Field(default=[])
+    n_labels: int = Field(default=1, description="How many leading columns name the row.")
+
+
+def row(*cells: Cell | str) -> Row:
+    return Row(cells=[Cell(text=cell) if isinstance(cell, str) else cell for cell in cells])
+
+
+def columns(**titles: str | tuple[str, str]) -> list[Column]:
+    """By key: a title, or a title and its explanation."""
+    return [
+        Column(key=key, title=text)
+        if isinstance(text, str)
+        else Column(key=key, title=text[0], explanation=text[1])
+        for key, text in titles.items()
+    ]

@@ -1,0 +1,113 @@
+"""Which number of classes each index chooses, and what that adds up to."""
+
+import math
+
+from latentia.analyses.choice import CRITERIA, best_by, suggested_model
+from latentia.analyses.results import ClassModel, FitResult
+from latentia.report.indices import COLUMNS
+from latentia.report.text import class_count, joined
+
+ALPHA = 0.05
+TESTS = {"almr_p": "the aLMR test", "blrt_p": "the bootstrap test"}
+_SUBSTANTIAL_BAYES_FACTOR = 3
+
+
+def choices(result: FitResult) -> dict[str, int]:
+    """By the fit table's column key. An index that has no usable choice is left out."""
+    usable = [model for model in result.models if not model.flags]
+    # A single value is the lowest only for want of a rival, as AICc often is in a small sample.
+    chosen: dict[str, ClassModel | None] = {
+        key: best_by(result, key)
+        for key in CRITERIA
+        if sum(getattr(model, key) is not None for model in usable) > 1
+    }
+    for test in ("vlmr_p", *TESTS):
+        last = _last_tested(result, test)
+        if last and getattr(last, test) > ALPHA:
+            chosen[test] = next((m for m in usable if m.n_classes == last.n_classes - 1), None)
+    enough = math.log(_SUBSTANTIAL_BAYES_FACTOR)
+    chosen["log_bayes_factor"] = next(
+        (model for model in usable if (model.log_bayes_factor or 0) > enough), None
+    )
+    chosen["correct_model_probability"] = next(
+        (m for m in usable if m is chosen.get("bic") and m.correct_model_probability), None
+    )
+    return {key: model.n_classes for key, model in chosen.items() if model}
+
+
+def verdict(result: FitResult) -> str:
+    """What the evidence supports and where it disagrees, in plain words."""
+    chosen = choices(result)
+    if not result.models:
+        return "No model has been fitted yet."
+    if (best := suggested_model(result)) is None:
+        return "None of these models is usable. Each is marked with the reason."
+    suggested = best.n_classes
+    if "bic" not in chosen:
+        only = class_count(suggested)
+        return f"The only usable model has {only}, so there is nothing to compare."
+
+    # The Bayes factor and model probability restate BIC, and the VLMR the aLMR: they get no vote.
+    voters: dict[int, list[str]] = {suggested: []}
+    for key in (*CRITERIA, *TESTS):
+        if key in chosen:
+            voters.setdefault(chosen[key], []).append(key)
+    insatiable = [TESTS[test] for test in TESTS if _rejects_all(result, test)]
+
+    sentences = [_support(voters, suggested, unanimous=len(voters) == 1 and not insatiable)]
+    if dissent := [_favour(keys, k) for k, keys in voters.items() if k != suggested]:
+        sentences.append(f"But {'; '.join(dissent)}.")
+    if insatiable:
+        verb = "finds" if len(insatiable) == 1 else "find"
+        sentences.append(f"{_opening(joined(insatiable))} {verb} every added class significant.")
+    if chosen.get("almr_p", 0) > suggested or TESTS["almr_p"] in insatiable:
+        sentences.append("The aLMR is known to point to too many classes.")
+    if suggested == max(model.n_classes for model in result.models):
+        sentences.append("BIC is lowest for the largest model tried, so try more classes.")
+    return " ".join(sentences)
+
+
+def _last_tested(result: FitResult, test: str) -> ClassModel | None:
+    """Where testing upwards ends: at the first p above the level, or before a missing one."""
+    last = None
+    for model in result.models:
+        p = getattr(model, test)
+        if p is None and model is result.models[0]:
+            continue
+        if p is None:
+            break
+        last = model
+        if p > ALPHA:
+            break
+    return last
+
+
+def _rejects_all(result: FitResult, test: str) -> bool:
+    last = _last_tested(result, test)
+    return last is result.models[-1] and not last.flags and getattr(last, test) <= ALPHA
+
+
+def _support(voters: dict[int, list[str]], suggested: int, unanimous: bool) -> str:
+    keys, n_voters = voters[suggested], sum(map(len, voters.values()))
+    if unanimous:
+        lead = f"The evidence agrees on {class_count(suggested)}"
+    elif 2 * len(keys) > n_voters:
+        lead = f"Most of the evidence supports {class_count(suggested)}"
+    else:
+        return f"The evidence is divided: {_favour(keys, suggested)}."
+    return f"{lead}: it is the choice of {joined(_names(keys))}."
+
+
+def _favour(keys: list[str], n_classes: int) -> str:
+    names = _names(keys)
+    return f"{joined(names)} {'favour' if names[1:] else 'favours'} {class_count(n_classes)}"
+
+
+def _names(keys: list[str]) -> list[str]:
+    criteria = [COLUMNS[key].title for key in keys if key in CRITERIA]
+    tests = [TESTS[key] for key in keys if key in TESTS]
+    return (["every criterion"] if len(criteria) == len(CRITERIA) else criteria) + tests
+
+
+def _opening(text: str) -> str:
+    return text[0].upper() + text[1:]
