@@ -5,7 +5,8 @@ import math
 from latentia.analyses.choice import CRITERIA
 from latentia.analyses.results import ClassModel, FitResult, ItemSummary, Profile
 from latentia.cli.terminal import Terminal
-from latentia.report.fit_table import fit_table, format_share
+from latentia.report.fit_table import fit_table
+from latentia.report.text import format_share
 
 
 def show_sample(terminal: Terminal, result: FitResult, items_were_guessed: bool) -> None:

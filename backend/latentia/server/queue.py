@@ -5,28 +5,32 @@ from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, Update, select, update
+from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.orm import Session
 
 from latentia.analyses.results import FitResult, Progress
-from latentia.analyses.spec import FitSpec
+from latentia.analyses.spec import Draws, FitSpec
 from latentia.server.folder import DataFolder
-from latentia.server.tables import AnalysisRow, JobRow, now
+from latentia.server.tables import AnalysisRow, JobKind, JobRow, new_id, now
 
 LEASE = timedelta(seconds=60)
 MAX_CRASHES = 3
 # A stopped server is rarely a job's fault, but a job that exhausts the machine must end too.
 MAX_ATTEMPTS = 25
 
+_WAITING = select(JobRow.id).where(JobRow.status == "queued")
+
 
 @dataclass(frozen=True)
 class Lease:
     """The right to run a job. A cancellation or a later attempt makes it void."""
 
+    id: str
     job_id: str
-    attempt: int
     analysis_id: str
     dataset_id: str
     spec: FitSpec
+    bootstrap: tuple[FitResult, Draws] | None  # What a bootstrap test goes on from, and how far.
 
 
 class JobQueue:
@@ -34,33 +38,56 @@ class JobQueue:
         self._transaction = folder.transaction
 
     def claim(self) -> Lease | None:
-        """Lease the oldest job that is waiting."""
-        oldest = select(JobRow.id).where(JobRow.status == "queued").order_by(JobRow.created_at)
+        """Lease the oldest job that is waiting. Fits go before bootstrap tests."""
+        lease_id = new_id()
+        first = _WAITING.order_by(JobRow.kind != "fit", JobRow.created_at).limit(1)
         with self._transaction() as db:
             _requeue(db, JobRow.leased_until < now())
             job = db.scalar(
                 update(JobRow)
-                .where(JobRow.id == oldest.limit(1).scalar_subquery())
-                .values(status="running", attempts=JobRow.attempts + 1, leased_until=now() + LEASE)
+                .where(JobRow.id == first.scalar_subquery())
+                .values(status="running", attempts=JobRow.attempts + 1)
+                .values(lease_id=lease_id, leased_until=now() + LEASE)
                 .returning(JobRow)
             )
             if job is None:
                 return None
             analysis = db.get_one(AnalysisRow, job.analysis_id)
-            return Lease(job.id, job.attempts, analysis.id, analysis.dataset_id, analysis.spec)
+        bootstrap = (analysis.result, job.draws) if analysis.result and job.draws else None
+        return Lease(lease_id, job.id, analysis.id, analysis.dataset_id, analysis.spec, bootstrap)
+
+    def request_blrt(self, analysis_id: str, draws: Draws) -> None:
+        """Queue the test of a finished fit, unless that very test is under way or done."""
+        with self._transaction() as db:
+            _request_blrt(db, analysis_id, draws)
 
     def renew(
         self, lease: Lease, progress: Progress | None = None, result: FitResult | None = None
     ) -> bool:
         """Extend the lease, and record any news. False means that the work is no longer wanted."""
         news = {"progress": progress} if progress else {}
-        return self._write(lease, result, leased_until=now() + LEASE, **news)
+        with self._transaction() as db:
+            return _write(db, lease, result, leased_until=now() + LEASE, **news)
+
+    def make_way(self, lease: Lease) -> bool:
+        """Put a bootstrap test back in the queue if a fit is waiting. That costs no attempt."""
+        if lease.bootstrap is None:
+            return False
+        with self._transaction() as db:
+            if not db.scalar(_WAITING.where(JobRow.kind == "fit").limit(1)):
+                return False
+            return _write(db, lease, None, status="queued", attempts=JobRow.attempts - 1)
 
     def finish(self, lease: Lease, result: FitResult) -> None:
-        self._write(lease, result, status="done", progress=Progress(fraction=1, message="Done"))
+        done = Progress(fraction=1, message="Done")
+        with self._transaction() as db:
+            held = _write(db, lease, result, status="done", progress=done)
+            if held and lease.spec.blrt and lease.bootstrap is None:
+                _request_blrt(db, lease.analysis_id, lease.spec.blrt)
 
     def fail(self, lease: Lease, error: str) -> None:
-        self._write(lease, None, status="failed", error=error)
+        with self._transaction() as db:
+            _write(db, lease, None, status="failed", error=error)
 
     def record_crash(self, lease: Lease) -> None:
         """The worker died. Try again, unless this job keeps doing that."""
@@ -80,25 +107,38 @@ class JobQueue:
         with self._transaction() as db:
             _requeue(db)
 
-    def cancel(self, analysis_id: str) -> None:
+    def cancel(self, analysis_id: str, *kinds: JobKind) -> None:
         with self._transaction() as db:
             db.execute(
                 update(JobRow)
-                .where(JobRow.analysis_id == analysis_id, JobRow.status.in_(["queued", "running"]))
+                .where(JobRow.analysis_id == analysis_id, JobRow.kind.in_(kinds))
+                .where(JobRow.status.in_(["queued", "running"]))
                 .values(status="cancelled")
             )
 
-    def _write(self, lease: Lease, result: FitResult | None, **changes: Any) -> bool:
-        with self._transaction() as db:
-            held = db.scalar(_running(_held(lease)).values(changes).returning(JobRow.id))
-            if held and result:
-                analysis = update(AnalysisRow).where(AnalysisRow.id == lease.analysis_id)
-                db.execute(analysis.values(result=result))
-            return held is not None
+
+def _write(db: Session, lease: Lease, result: FitResult | None, **changes: Any) -> bool:
+    held = db.scalar(_running(_held(lease)).values(changes).returning(JobRow.id))
+    if held and result:
+        analysis = update(AnalysisRow).where(AnalysisRow.id == lease.analysis_id)
+        db.execute(analysis.values(result=result, revision=AnalysisRow.revision + 1))
+    return held is not None
+
+
+def _request_blrt(db: Session, analysis_id: str, draws: Draws) -> None:
+    fresh = {"status": "queued", "attempts": 0, "crashes": 0, "progress": None, "error": None}
+    job = insert(JobRow).values(analysis_id=analysis_id, kind="blrt", draws=draws)
+    db.execute(
+        job.on_conflict_do_update(
+            index_elements=[JobRow.analysis_id, JobRow.kind],
+            set_={**fresh, "draws": job.excluded.draws},
+            where=(JobRow.draws != job.excluded.draws) | JobRow.status.in_(["failed", "cancelled"]),
+        )
+    )
 
 
 def _held(lease: Lease) -> ColumnElement[bool]:
-    return (JobRow.id == lease.job_id) & (JobRow.attempts == lease.attempt)
+    return (JobRow.id == lease.job_id) & (JobRow.lease_id == lease.id)
 
 
 def _running(*conditions: ColumnElement[bool]) -> Update:

@@ -6,8 +6,10 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 from pydantic_core import PydanticSerializationError
 
+from latentia.analyses.compare import By, Comparison
 from latentia.analyses.results import FitResult, Progress
-from latentia.analyses.spec import FitSpec
+from latentia.analyses.spec import Draws, FitSpec
+from latentia.api.choice import Choice
 from latentia.data.codebook import Codebook
 from latentia.report.fit_table import FitTable
 from latentia.server.tables import Status
@@ -52,19 +54,47 @@ class DatasetDetail(DatasetSummary):
     codebook: Codebook
 
 
-class AnalysisSummary(BaseModel):
+class AnalysisStatus(BaseModel):
+    """All that changes while jobs run, except the result itself."""
+
+    status: Status
+    progress: Progress
+    error: str | None = Field(description="Why the analysis failed.")
+    revision: int = Field(description="Rises whenever the stored result changes.")
+    blrt_status: Status | None = Field(description="Null until the bootstrap test is queued.")
+    blrt_progress: Progress | None
+    blrt_error: str | None
+    blrt_draws: Draws | None = Field(description="The draws that were last asked for.")
+
+
+class AnalysisSummary(AnalysisStatus):
     id: str
     dataset_id: str
     created_at: datetime
     spec: FitSpec
-    status: Status
-    progress: Progress
-    error: str | None = Field(description="Why the analysis failed.")
     class_names: dict[str, list[str]] = Field(description="By number of classes.")
+    choice: Choice | None = Field(description="The model that the user chose, and why.")
 
 
 class AnalysisDetail(AnalysisSummary):
     result: FitResult | None = Field(description="Until it is done, the models finished so far.")
+
+
+class ComparisonMember(AnalysisSummary):
+    label: str = Field(description="What sets it apart from the other members.")
+
+
+class ComparisonDetail(BaseModel):
+    id: str = Field(description="The members' IDs, joined by hyphens.")
+    dataset_id: str
+    status: Literal["running", "done", "failed"] = Field(
+        description="`running` until every member has ended; `failed` if fewer than two are done."
+    )
+    analyses: list[ComparisonMember]
+    compared_ids: list[str] = Field(
+        description="The analysis behind each of the comparison's fits."
+    )
+    comparison: Comparison | None = Field(description="Null unless the status is `done`.")
 
 
 class Report(BaseModel):
@@ -90,6 +120,22 @@ class RequestBody(BaseModel):
 class NewAnalysis(RequestBody):
     dataset_id: str
     spec: FitSpec
+
+
+class NewBlrt(RequestBody):
+    draws: Draws = Field(default="auto", description="`auto` stops once the decision is clear.")
+
+
+class NewChoice(Choice, RequestBody):
+    """The model to report, and why."""
+
+
+class NewComparison(RequestBody):
+    """Either one analysis with a way to vary it, or the analyses to compare."""
+
+    analysis_id: str | None = None
+    by: By | None = None
+    analysis_ids: list[str] | None = None
 
 
 class ClassNames(RequestBody):

@@ -5,14 +5,27 @@ from datetime import UTC, datetime
 from typing import Any, ClassVar, Literal, get_args
 
 from pydantic import BaseModel
-from sqlalchemy import JSON, DateTime, Dialect, Enum, ForeignKey, Text, TypeDecorator, func, select
+from sqlalchemy import (
+    JSON,
+    DateTime,
+    Dialect,
+    Enum,
+    ForeignKey,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+    func,
+    select,
+)
 from sqlalchemy.orm import DeclarativeBase, Mapped, column_property, mapped_column, relationship
 
 from latentia.analyses.results import FitResult, Progress
-from latentia.analyses.spec import FitSpec
+from latentia.analyses.spec import Draws, FitSpec
+from latentia.api.choice import Choice
 from latentia.data.codebook import Codebook
 
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
+JobKind = Literal["fit", "blrt"]
 TokenKind = Literal["api", "link", "session"]
 
 
@@ -79,16 +92,28 @@ class JobRow(Row):
     """The queue. It is apart from the analyses so that a heartbeat does not rewrite a result."""
 
     __tablename__ = "jobs"
+    __table_args__ = (UniqueConstraint("analysis_id", "kind"),)
 
     analysis_id: Mapped[str] = _belongs_to("analyses")
+    kind: Mapped[JobKind] = mapped_column(Enum(*get_args(JobKind), length=16), default="fit")
+    draws: Mapped[Draws | None] = mapped_column(JSON(none_as_null=True))
     status: Mapped[Status] = mapped_column(
         Enum(*get_args(Status), length=16), default="queued", index=True
     )
     attempts: Mapped[int] = mapped_column(default=0)
     crashes: Mapped[int] = mapped_column(default=0)
+    lease_id: Mapped[str | None]
     leased_until: Mapped[datetime | None] = mapped_column(Moment)
     progress: Mapped[Progress | None] = mapped_column(Document(Progress))
     error: Mapped[str | None]
+
+
+def _job_of_kind(kind: JobKind) -> Mapped[Any]:
+    return relationship(
+        primaryjoin=lambda: (JobRow.analysis_id == AnalysisRow.id) & (JobRow.kind == kind),
+        lazy="joined",
+        overlaps="job,blrt_job",
+    )
 
 
 class AnalysisRow(Row):
@@ -98,10 +123,24 @@ class AnalysisRow(Row):
     owner_id: Mapped[str] = _belongs_to("users")
     spec: Mapped[FitSpec] = mapped_column(Document(FitSpec))
     class_names: Mapped[dict[str, list[str]]] = mapped_column(JSON, default=dict)
+    choice: Mapped[Choice | None] = mapped_column(Document(Choice))
+    revision: Mapped[int] = mapped_column(default=0)
     result: Mapped[FitResult | None] = mapped_column(Document(FitResult))
 
-    # One query reads both, so a reader never pairs "done" with a partial result.
-    job: Mapped[JobRow] = relationship(lazy="joined", innerjoin=True)
+    # One query reads them all, so a reader never pairs "done" with a partial result.
+    job: Mapped[JobRow] = _job_of_kind("fit")
+    blrt_job: Mapped[JobRow | None] = _job_of_kind("blrt")
+
+    @property
+    def last_job(self) -> JobRow:
+        """The job whose end is the analysis's. A bootstrap test counts if the spec asks for it."""
+        blrt = self.blrt_job
+        return blrt if blrt and blrt.draws == self.spec.blrt else self.job
+
+    @property
+    def status(self) -> Status:
+        between_jobs = self.last_job is not self.job and self.last_job.status == "queued"
+        return "running" if between_jobs else self.last_job.status
 
 
 class DatasetRow(Row):

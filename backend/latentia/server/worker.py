@@ -21,7 +21,7 @@ from latentia.errors import InputError
 
 if TYPE_CHECKING:
     from latentia.analyses.results import FitResult, Progress
-    from latentia.analyses.spec import FitSpec
+    from latentia.analyses.spec import Draws, FitSpec
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +32,7 @@ READY, STOP = "ready", "stop"
 class Task:
     dataset_path: Path
     spec: FitSpec
+    bootstrap: tuple[FitResult, Draws] | None  # If given, the task is this test and not the fit.
     workers: int | None
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPBearer
 from sqlalchemy import Select, select
-from sqlalchemy.orm import undefer
+from sqlalchemy.orm import defer, undefer
 
 from latentia.server.folder import DataFolder
 from latentia.server.pool import WorkerPool
@@ -45,6 +45,12 @@ def visible_analyses(user_id: str) -> Select[AnalysisRow]:
     return select(AnalysisRow).where(AnalysisRow.dataset_id.in_(datasets))
 
 
+def visible_outlines(user_id: str) -> Select[AnalysisRow]:
+    """Newest first, without their results."""
+    query = visible_analyses(user_id).options(defer(AnalysisRow.result))
+    return query.order_by(AnalysisRow.created_at.desc())
+
+
 def find_dataset(folder: Folder, user_id: UserId, id: str) -> DatasetRow:
     query = visible_datasets(user_id).options(undefer(DatasetRow.codebook))
     with folder.transaction() as db:
@@ -54,11 +60,21 @@ def find_dataset(folder: Folder, user_id: UserId, id: str) -> DatasetRow:
 
 
 def find_analysis(folder: Folder, user_id: UserId, id: str) -> AnalysisRow:
+    return _find(folder, visible_analyses(user_id), id)
+
+
+def find_outline(folder: Folder, user_id: UserId, id: str) -> AnalysisRow:
+    """An analysis without its result, which can be megabytes."""
+    return _find(folder, visible_outlines(user_id), id)
+
+
+def _find(folder: DataFolder, analyses: Select[AnalysisRow], id: str) -> AnalysisRow:
     with folder.transaction() as db:
-        if row := db.scalar(visible_analyses(user_id).where(AnalysisRow.id == id)):
+        if row := db.scalar(analyses.where(AnalysisRow.id == id)):
             return row
     raise HTTPException(404, f"There is no analysis '{id}'. It may have been deleted.")
 
 
 FoundDataset = Annotated[DatasetRow, Depends(find_dataset)]
 FoundAnalysis = Annotated[AnalysisRow, Depends(find_analysis)]
+FoundOutline = Annotated[AnalysisRow, Depends(find_outline)]

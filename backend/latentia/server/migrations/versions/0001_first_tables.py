@@ -46,15 +46,21 @@ def upgrade() -> None:
         _belongs_to("owner_id", "users"),
         sa.Column("spec", sa.Text, nullable=False),
         sa.Column("class_names", sa.JSON, nullable=False),
-        sa.Column("result", sa.Text),
+        sa.Column("choice", sa.Text),
+        sa.Column("revision", sa.Integer, nullable=False),
+        sa.Column("result", sa.Text),  # Last, so that reading the others need not pass over it.
     )
     _create(
         "jobs",
         _belongs_to("analysis_id", "analyses"),
+        sa.Column("kind", sa.String(16), nullable=False),
+        sa.Column("draws", sa.JSON),
         sa.Column("status", sa.String(16), nullable=False, index=True),
         sa.Column("attempts", sa.Integer, nullable=False),
         sa.Column("crashes", sa.Integer, nullable=False),
+        sa.Column("lease_id", sa.String),
         sa.Column("leased_until", sa.DateTime),
         sa.Column("progress", sa.Text),
         sa.Column("error", sa.String),
+        sa.UniqueConstraint("analysis_id", "kind"),
     )

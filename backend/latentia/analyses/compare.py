@@ -1,0 +1,319 @@
+"""Several fits of one data set side by side: what each selects, and how far they agree."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import combinations, product
+from typing import Any, Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from latentia.analyses.choice import CRITERIA, Criterion, best_by
+from latentia.analyses.record import Record
+from latentia.analyses.results import FitResult, Flag
+from latentia.analyses.spec import FitSpec
+from latentia.data.cells import answer_key
+from latentia.data.codebook import Codebook
+from latentia.data.dataset import Dataset
+from latentia.data.design import read_frequencies
+from latentia.data.selection import TREATMENTS, Item, Treatment, choose_items, find_columns
+from latentia.data.wording import counted
+from latentia.engine.options import Covariances, Variances
+from latentia.errors import InputError
+
+MAX_FITS = 12
+
+By = Literal["treatment", "structure", "merge", "dependence"]
+
+
+class Score(Record):
+    """What a comparison needs of one model."""
+
+    n_classes: int
+    n_parameters: int
+    loglik: float | None
+    aic: float | None
+    aicc: float | None
+    bic: float | None
+    ssbic: float | None
+    caic: float | None
+    awe: float | None
+    entropy: float | None
+    almr_p: float | None
+    flags: list[Flag]
+
+
+class ComparedFit(Record):
+    label: str = Field(description="What sets it apart from the other fits.")
+    models: list[Score]
+    selected: dict[Criterion, int] = Field(
+        description="The number of classes that each criterion selects, if any is usable."
+    )
+
+
+class Best(Record):
+    fit: int = Field(description="A position in `fits`.")
+    n_classes: int
+
+
+class Group(Record):
+    """Fits whose criteria can be compared with each other, and with no others."""
+
+    fits: list[int] = Field(description="Positions in `fits`.")
+    best: dict[Criterion, Best] = Field(description="Among all the usable models of these fits.")
+
+
+class Agreement(Record):
+    """How far two models put the same people together, each person in their likeliest class."""
+
+    fit: int = Field(description="A position in `fits`.")
+    other_fit: int
+    n_classes: int
+    other_n_classes: int
+    selected: bool = Field(description="Whether BIC selects each model within its own fit.")
+    n: int = Field(description="The people whom both classify.")
+    adjusted_rand_index: float = Field(description="1 for the same classes, about 0 by chance.")
+    share_agreeing: float = Field(description="With the classes paired to agree the most.")
+    matches: list[int | None] = Field(
+        description="[class]: the other model's class that it is paired with, from 1."
+    )
+    cross_table: list[list[int]] = Field(description="[class][other model's class]: people.")
+
+
+class Comparison(Record):
+    fits: list[ComparedFit]
+    groups: list[Group]
+    why_not_comparable: str | None = Field(description="Null if all fits are in one group.")
+    agreements: list[Agreement] = Field(
+        description="For each two fits: their selected models, then the usable models with equal "
+        "numbers of classes, from 2."
+    )
+
+
+def variants(codebook: Codebook, spec: FitSpec, by: By) -> list[FitSpec]:
+    """The specs to compare, with `spec` itself among them. Those that cannot run are left out."""
+    items = choose_items(codebook, spec)
+    found: list[FitSpec] = []
+    for changes in _changes(codebook, items, by):
+        with suppress(InputError):
+            variant = spec.model_copy(update={"items": [item.name for item in items], **changes})
+            choose_items(codebook, variant)
+            found.append(variant)
+    distinct = {fingerprint(codebook, each): each for each in [*found, spec]}
+    if len(distinct) < 2:
+        raise InputError(f"There is nothing to compare by {by}, because {_NEEDS[by]}")
+    return list(distinct.values())
+
+
+def fingerprint(codebook: Codebook, spec: FitSpec) -> str:
+    """Equal for specs that ask for the same analysis in different words."""
+    items = choose_items(codebook, spec)
+    n_continuous = sum(item.treat == "continuous" for item in items)
+    idle = {"variances", "covariances"} if n_continuous == 0 else set()
+    settings = spec.model_dump_json(exclude={"items", "treat", *TREATMENTS, *idle})
+    return repr([(item.name, item.treat) for item in items]) + settings
+
+
+def labels(codebook: Codebook, specs: Sequence[FitSpec]) -> list[str]:
+    """Name each spec by the settings in which the specs differ."""
+    traits = [_traits(spec, choose_items(codebook, spec)) for spec in specs]
+    differing = [column for column in zip(*traits, strict=True) if len(set(column) - {""}) > 1]
+    names = [", ".join(filter(None, (c[i] for c in differing))) for i in range(len(specs))]
+    if len(set(names)) < len(names):
+        names = [f"fit {i}: {name}".removesuffix(": ") for i, name in enumerate(names, 1)]
+    return [name[0].upper() + name[1:] for name in names]
+
+
+def compare(dataset: Dataset, results: Sequence[FitResult]) -> Comparison:
+    """All `results` must come from `dataset`."""
+    check_count(len(results))
+    names = labels(dataset.codebook, [result.spec for result in results])
+    fits = [_compared(name, result) for name, result in zip(names, results, strict=True)]
+    bases = [_basis(result) for result in results]
+    groups = [[i for i, other in enumerate(bases) if other == basis] for basis in bases]
+    return Comparison(
+        fits=fits,
+        groups=[_group(fits, members) for i, members in enumerate(groups) if members[0] == i],
+        why_not_comparable=_why_not_comparable(bases),
+        agreements=list(_agreements(dataset, results, fits)),
+    )
+
+
+def check_count(n_fits: int) -> None:
+    if not 2 <= n_fits <= MAX_FITS:
+        raise InputError(f"A comparison needs from 2 to {MAX_FITS} fits, but got {n_fits:,}.")
+
+
+def adjusted_rand_index(cross_table: NDArray[np.float64]) -> float:
+    """Hubert and Arabie's. Whole numbers are exact here, however many people there are."""
+
+    def pairs(counts: NDArray[np.float64]) -> int:
+        return sum(int(count) * (int(count) - 1) // 2 for count in counts.flat)
+
+    both, total = pairs(cross_table), pairs(cross_table.sum(keepdims=True))
+    first, second = pairs(cross_table.sum(1)), pairs(cross_table.sum(0))
+    most = total * (first + second) - 2 * first * second
+    return 2 * (total * both - first * second) / most if most else 1.0
+
+
+_NEEDS: dict[By, str] = {
+    "treatment": "these items allow only one. Choose items with three or more ordered categories.",
+    "structure": "no item is continuous. Treat the items as continuous, or compare by treatment.",
+    "merge": "no categories are merged. Give the categories to merge.",
+    "dependence": "no pair of items is dependent. Give a dependent pair.",
+}
+
+
+def _changes(codebook: Codebook, items: list[Item], by: By) -> list[dict[str, Any]]:
+    match by:
+        case "treatment":
+            return [_treating_scales_as(treat, codebook, items) for treat in TREATMENTS]
+        case "structure":
+            several = sum(item.treat == "continuous" for item in items) > 1
+            structures = product(
+                get_args(Covariances) if several else ["zero"], get_args(Variances)
+            )
+            return [{"covariances": c, "variances": v} for c, v in structures]
+        case "merge":
+            return [{"merge": []}]
+        case "dependence":
+            return [{"dependent": []}]
+
+
+def _treating_scales_as(treat: Treatment, codebook: Codebook, items: list[Item]) -> dict[str, Any]:
+    """Measurements stay continuous. Labels have no order, and two answers need none."""
+    wanted: dict[str, Treatment] = {}
+    for item, column in zip(items, find_columns(codebook, [i.name for i in items]), strict=True):
+        if item.treat == "continuous" and column.kind == "continuous":
+            wanted[item.name] = "continuous"
+        elif column.ordered and len(column.categories) > 2:
+            wanted[item.name] = treat
+        else:
+            wanted[item.name] = "categorical"
+    changes: dict[str, Any] = {"treat": treat}
+    for other in TREATMENTS:
+        changes[other] = [name for name in wanted if wanted[name] == other != treat]
+    return changes
+
+
+def _traits(spec: FitSpec, items: list[Item]) -> list[str]:
+    """In words; empty where a setting has no effect."""
+    treated = Counter(item.treat for item in items)
+    mixture = " + ".join(f"{treated[treat]} {treat}" for treat in TREATMENTS if treated[treat])
+    n_merged = sum(len(whole.parts) for item in items for whole in item.merged)
+    covariances = "no" if spec.covariances == "zero" else spec.covariances
+    return [
+        counted(len(items), "item"),
+        mixture if len(treated) > 1 else items[0].treat,
+        f"{spec.variances} variances" if treated["continuous"] else "",
+        f"{covariances} covariances" if treated["continuous"] else "",
+        f"{n_merged:,} categories merged" if n_merged else "not merged",
+        counted(len(spec.dependent), "dependent pair") if spec.dependent else "no dependent pairs",
+        f"weighted by {spec.weight}" if spec.weight else "unweighted",
+        f"clustered by {spec.cluster}" if spec.cluster else "unclustered",
+        counted(spec.starts, "start") if spec.starts else f"search effort {spec.effort}",
+        f"seed {spec.seed}",
+    ]
+
+
+def _compared(label: str, result: FitResult) -> ComparedFit:
+    chosen = {criterion: best_by(result, criterion) for criterion in CRITERIA}
+    return ComparedFit(
+        label=label,
+        models=[Score.model_validate(model, from_attributes=True) for model in result.models],
+        selected={criterion: model.n_classes for criterion, model in chosen.items() if model},
+    )
+
+
+def _basis(result: FitResult) -> dict[str, object]:
+    """What a likelihood is the likelihood of, keyed by the words for a difference in it."""
+    spec, items = result.spec, result.items
+    return {
+        "use different items": {item.name for item in items},
+        "treat the same item as continuous and as categories, and a density is not a probability": {
+            item.name for item in items if item.treat == "continuous"
+        },
+        "merge categories differently": {
+            (item.name, *sorted(whole.parts)) for item in items for whole in item.merged
+        },
+        "read different codes as missing": [
+            set(map(answer_key, codes)) for codes in (spec.missing, spec.valid)
+        ],
+        "count or weight the rows differently": (spec.frequency or None, spec.weight or None),
+    }
+
+
+def _why_not_comparable(bases: list[dict[str, object]]) -> str | None:
+    # Only each pair's first difference: other items would imply several of the later ones.
+    reasons = dict.fromkeys(
+        next(reason for reason in one if one[reason] != other[reason])
+        for one, other in combinations(bases, 2)
+        if one != other
+    )
+    if not reasons:
+        return None
+    return f"The criteria cannot be compared between fits that {'; or that '.join(reasons)}."
+
+
+def _group(fits: list[ComparedFit], members: list[int]) -> Group:
+    best = {}
+    for criterion in CRITERIA:
+        rivals = [
+            (getattr(model, criterion), i, model.n_classes)
+            for i in members
+            for model in fits[i].models
+            if model.n_classes == fits[i].selected.get(criterion)
+        ]
+        if rivals:
+            _, fit, n_classes = min(rivals)
+            best[criterion] = Best(fit=fit, n_classes=n_classes)
+    return Group(fits=members, best=best)
+
+
+def _agreements(
+    dataset: Dataset, results: Sequence[FitResult], fits: list[ComparedFit]
+) -> Iterator[Agreement]:
+    from latentia.analyses.membership import (
+        classify,
+    )  # Loading numba would slow the server's start.
+
+    @cache
+    def classes(fit: int, n_classes: int) -> NDArray[np.int8]:
+        """[row]: from 1, or 0 for an excluded row."""
+        return classify(dataset, results[fit], n_classes)["class"].to_numpy(np.int8, na_value=0)
+
+    people = [read_frequencies(dataset, result.spec) for result in results]
+    usable = [{model.n_classes for model in fit.models if not model.flags} for fit in fits]
+    for i, j in combinations(range(len(fits)), 2):
+        if not (usable[i] and usable[j]):
+            continue
+        selected = (fits[i].selected["bic"], fits[j].selected["bic"])
+        equal = [(k, k) for k in sorted(usable[i] & usable[j]) if k > 1]
+        for k, m in dict.fromkeys([selected, *equal]):
+            cells = classes(i, k).astype(np.intp) * (m + 1) + classes(j, m)
+            counts = np.bincount(cells, np.minimum(people[i], people[j]), (k + 1) * (m + 1))
+            table = counts.reshape(k + 1, m + 1)[1:, 1:].astype(np.float64)
+            if table.any():
+                yield _agreement(i, j, table, selected=(k, m) == selected)
+
+
+def _agreement(fit: int, other_fit: int, table: NDArray[np.float64], selected: bool) -> Agreement:
+    from scipy.optimize import linear_sum_assignment  # Also slow to load.
+
+    rows, columns = linear_sum_assignment(table, maximize=True)
+    paired = dict(zip(rows.tolist(), (columns + 1).tolist(), strict=True))
+    return Agreement(
+        fit=fit,
+        other_fit=other_fit,
+        n_classes=table.shape[0],
+        other_n_classes=table.shape[1],
+        selected=selected,
+        n=round(table.sum()),
+        adjusted_rand_index=adjusted_rand_index(table),
+        share_agreeing=table[rows, columns].sum() / table.sum(),
+        matches=[paired.get(k) for k in range(len(table))],
+        cross_table=table.astype(np.int64).tolist(),
+    )

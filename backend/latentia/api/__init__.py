@@ -1,0 +1,1 @@
+"""The Python interface, and what the other interfaces share with it."""

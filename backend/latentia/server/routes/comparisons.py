@@ -1,0 +1,129 @@
+"""Several analyses of one data set side by side.
+
+A comparison is only a list of analyses, so its ID is that list, and nothing more is stored.
+"""
+
+import threading
+from functools import lru_cache
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException
+
+from latentia.analyses.compare import (
+    MAX_FITS,
+    By,
+    Comparison,
+    check_count,
+    compare,
+    fingerprint,
+    labels,
+    variants,
+)
+from latentia.data.dataset import Dataset
+from latentia.errors import InputError
+from latentia.server.folder import DataFolder
+from latentia.server.pool import WorkerPool
+from latentia.server.routes.access import (
+    Folder,
+    Pool,
+    UserId,
+    bearer_token,
+    find_analysis,
+    find_dataset,
+    find_outline,
+    visible_outlines,
+)
+from latentia.server.routes.analyses import queue_analysis, summarise
+from latentia.server.schemas import ComparisonDetail, ComparisonMember, NewComparison
+from latentia.server.tables import AnalysisRow
+
+router = APIRouter(prefix="/api/comparisons", tags=["comparisons"], dependencies=[bearer_token])
+
+_starting = threading.Lock()  # A double click must not start each variant twice.
+
+
+@router.post("", status_code=201)
+def start_comparison(
+    folder: Folder, pool: Pool, user_id: UserId, request: NewComparison
+) -> ComparisonDetail:
+    """Compare given analyses, or the variants of one. Variants that exist already are reused."""
+    match request:
+        case NewComparison(analysis_id=str(analysis_id), by=str(by), analysis_ids=None):
+            ids = _start_variants(folder, pool, user_id, analysis_id, by)
+        case NewComparison(analysis_id=None, by=None, analysis_ids=list(ids)):
+            check_count(len(ids))
+        case _:
+            raise InputError("Give either 'analysis_id' and 'by', or only 'analysis_ids'.")
+    return get_comparison(folder, pool, user_id, "-".join(ids))
+
+
+@router.get("/{id}")
+def get_comparison(folder: Folder, pool: Pool, user_id: UserId, id: str) -> ComparisonDetail:
+    """The members with their status and, once all have ended, the comparison of those done."""
+    members = _members(folder, user_id, id.split("-"))
+    dataset = find_dataset(folder, user_id, members[0].dataset_id)
+    names = labels(dataset.codebook, [member.spec for member in members])
+    running = any(member.job.status in ("queued", "running") for member in members)
+    done = tuple(member.id for member in members if member.job.status == "done")
+    ready = not running and len(done) > 1
+    return ComparisonDetail(
+        id=id,
+        dataset_id=dataset.id,
+        status="running" if running else "done" if ready else "failed",
+        analyses=[
+            ComparisonMember(**dict(summarise(pool, member)), label=name)
+            for member, name in zip(members, names, strict=True)
+        ],
+        compared_ids=list(done) if ready else [],
+        comparison=_compare(folder, user_id, dataset.id, done) if ready else None,
+    )
+
+
+ComparedAnalyses = Annotated[ComparisonDetail, Depends(get_comparison)]
+
+
+def _finished_comparison(analyses: ComparedAnalyses) -> Comparison:
+    if analyses.comparison is None:
+        raise HTTPException(409, "This comparison needs two finished analyses, and none running.")
+    return analyses.comparison
+
+
+FinishedComparison = Annotated[Comparison, Depends(_finished_comparison)]
+
+
+def _members(folder: DataFolder, user_id: str, ids: list[str]) -> list[AnalysisRow]:
+    members = [find_outline(folder, user_id, id) for id in ids[:MAX_FITS]]
+    check_count(len(ids))
+    if len(set(ids)) < len(ids):
+        raise InputError("The comparison lists an analysis twice. List each once.")
+    if len({member.dataset_id for member in members}) > 1:
+        raise InputError("These analyses are of different data sets. Compare those of one.")
+    return members
+
+
+def _start_variants(
+    folder: DataFolder, pool: WorkerPool, user_id: str, analysis_id: str, by: By
+) -> list[str]:
+    analysis = find_outline(folder, user_id, analysis_id)
+    dataset = find_dataset(folder, user_id, analysis.dataset_id)
+    specs = variants(dataset.codebook, analysis.spec, by)
+    with _starting:
+        with folder.transaction() as db:
+            others = db.scalars(visible_outlines(user_id).filter_by(dataset_id=dataset.id)).all()
+        reusable = {
+            fingerprint(dataset.codebook, row.spec): row.id
+            for row in [*others, analysis]
+            if row.job.status not in ("failed", "cancelled")
+        }
+        return [
+            reusable.get(fingerprint(dataset.codebook, spec))
+            or queue_analysis(folder, pool, user_id, dataset, spec)
+            for spec in specs
+        ]
+
+
+@lru_cache(maxsize=16)
+def _compare(folder: DataFolder, user_id: str, dataset_id: str, ids: tuple[str, ...]) -> Comparison:
+    """It classifies every row with every model, and a finished fit's models never change."""
+    results = [find_analysis(folder, user_id, id).result for id in ids]
+    return compare(Dataset.load(folder.dataset_path(dataset_id)), list(filter(None, results)))
