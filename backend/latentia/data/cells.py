@@ -24,6 +24,7 @@ _NON_ANSWER = re.compile(
     r"|not applicable|does(n't| not) apply|no (answer|response)|not (answered|asked)|dk"
     r"|(i )?(don'?t|do not) know|(i |i'd |i would |would )?(prefer|rather) not( to)? (say|answer)"
 )
+_CODE_BEFORE_LABEL = re.compile(r"^[(\[]?-?\d+[-=.:)\] ]+(?=[a-z]{2}|n/a|i )")
 
 
 def fold(text: str) -> str:
@@ -33,13 +34,16 @@ def fold(text: str) -> str:
 
 
 def is_non_answer(text: str) -> bool:
-    parts = re.split(r" ?/ ?(?=\w\w)| or ", fold(text))  # "Don't know / Not applicable"
+    label = _CODE_BEFORE_LABEL.sub("", fold(text))  # "9 = Refused"
+    parts = re.split(r" ?/ ?(?=\w\w)| or ", label)  # "Don't know / Not applicable"
     return all(_NON_ANSWER.fullmatch(part) for part in parts)
 
 
 def as_number(text: str) -> float | None:
     text = fold(text).strip(_PADDING)
     number = float(text.replace(",", ".")) if re.match(_NUMBER, text) else math.nan
+    if len(text) > 15:
+        number = float(_without_noise(np.array(number)))
     return number if math.isfinite(number) else None
 
 
@@ -81,8 +85,16 @@ def read_numbers(cells: Cells) -> Floats:
         texts = pc.if_else(pc.match_substring_regex(texts, _NUMBER), texts, None)
         parsed = pc.replace_substring(texts, ",", ".").cast(pa.float64())
     numbers: Floats = parsed.to_numpy(zero_copy_only=False)
-    infinite = np.isinf(numbers)
-    return np.where(infinite, np.nan, numbers) if infinite.any() else numbers
+    numbers = _without_noise(numbers)
+    numbers[np.isinf(numbers)] = np.nan
+    return numbers
+
+
+def _without_noise(numbers: Floats) -> Floats:
+    """0.30000000000000004 is the 0.3 that a formula meant."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        short = np.round(numbers, 6)
+        return np.where(np.abs(numbers - short) < 4e-15 * np.abs(numbers), short, numbers)
 
 
 def read_words(cells: Cells, numbers: Floats) -> Cells:

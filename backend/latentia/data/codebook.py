@@ -6,6 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 Kind = Literal["categorical", "continuous", "text", "empty"]
 
+BLANK = "blank"  # what the empty cells of a tick box are called
+
 
 class _Model(BaseModel):
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
@@ -37,6 +39,11 @@ class Column(_Model):
         "column has them only if its values are few enough to be treated as categories.",
     )
     ordered: bool = False
+    order_assumed: bool = Field(
+        default=False,
+        description="Whether the labels at its ends might belong the other way round.",
+    )
+    tick_box: bool = Field(default=False, description="Whether it holds one answer and blanks.")
     histogram: Histogram | None = None
     n_missing: int = 0
     likely_item: bool = False
@@ -53,6 +60,13 @@ class Column(_Model):
     )
     numeric: bool = Field(default=False, description="Whether the answers are written as numbers.")
     decimal_comma: bool = False
+    thousands_mark: str | None = None
+    as_decimal: "Column | None" = Field(
+        default=None, description="What it is if its doubtful commas or points are decimal marks."
+    )
+    as_thousands: "Column | None" = Field(
+        default=None, description="What it is if its commas or points separate thousands."
+    )
     not_a_count: str | None = Field(
         default=None, description="A cell that keeps it from being a frequency column, if any."
     )

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from latentia.data.cells import Floats
 
 MAX_SCALE_POINTS = 12
+_LARGEST_NUMBER = 1e100  # squares, and sums of them, must stay in the range of a float
 _MOST_CODES = 20  # at either end of a column's values
 
 # 66 to 99, 666 to 999 and so on, and the 97 and 998 that survey archives use.
@@ -16,6 +17,30 @@ _STOCK_CODES = [float(digit * length) for digit in "6789" for length in range(2,
 
 def are_whole(values: Floats) -> bool:
     return bool((values == np.round(values)).all())
+
+
+def varies(values: Floats) -> bool:
+    """Whether numbers differ by more than the rounding errors of a computation."""
+    if not len(values):
+        return False
+    low, high = float(values.min()), float(values.max())
+    size = max(-low, high)
+    if size < 1e-12:
+        # A difference that should be zero leaves a few binary digits. A measurement has them all.
+        units = values * 2.0**64
+        if np.allclose(units, np.round(units), rtol=1e-13, atol=0):
+            return False
+    return high - low > 1e-13 * size
+
+
+def magnitude_flaw(values: Floats) -> str | None:
+    size = np.abs(values).max(initial=0)
+    if not size or 1 / _LARGEST_NUMBER <= size <= _LARGEST_NUMBER:
+        return None
+    return (
+        f"Its numbers reach {size:.0e}, which is too {'large' if size > 1 else 'small'} to compute "
+        "with. Rescale them, or take their logarithms."
+    )
 
 
 def is_scale(values: Floats) -> bool:

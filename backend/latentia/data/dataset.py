@@ -27,18 +27,21 @@ class Dataset:
     table: pa.RecordBatch
 
     @classmethod
-    def from_columns(cls, names: list[str], cells: list[Cells], notes: list[str]) -> Self:
+    def from_columns(
+        cls, names: list[str], cells: list[Cells], notes: list[str], decimal_mark: str = "."
+    ) -> Self:
         """Describe Arrow columns. `cells` is overwritten, to free each column's text in turn."""
         columns = []
         for position, name in enumerate(unique_names(names)):
             cells[position] = compact(cells[position])
             numbers = read_numbers(cells[position])
-            column = describe_column(name, cells[position], numbers)
+            column = describe_column(name, cells[position], numbers, decimal_mark)
             columns.append(column)
             # The text of many different measurements is large, and slow to parse again.
             # Whole numbers keep theirs: they may be codes with leading zeros.
             large = column.kind == "continuous" and pa.types.is_string(cells[position].type)
-            if large and (numbers > np.floor(numbers)).any():
+            grouped = column.thousands_mark or column.as_thousands
+            if large and not grouped and (numbers > np.floor(numbers)).any():
                 cells[position] = pa.array(numbers)
         pa.default_memory_pool().release_unused()
         assign_roles(columns, cells)

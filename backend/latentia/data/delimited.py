@@ -32,8 +32,8 @@ _UNSPLIT = re.compile(r"[\t;|]|,(?!\d+$)|^\d+ +-?\d+$")
 csv.field_size_limit(max(csv.field_size_limit(), 10**7))  # the default is too short for an essay
 
 
-def read_delimited(path: Path, name: str) -> tuple[list[str], list[Cells], list[str]]:
-    """The columns' names, their cells, and notes on how the file was read."""
+def read_delimited(path: Path, name: str) -> tuple[list[str], list[Cells], list[str], str]:
+    """The columns' names, their cells, notes on the reading, and its usual decimal mark."""
     encoding, n_lines, padded_quotes = _scan(path, name)
     with path.open(encoding=encoding, newline="") as file:
         delimiter = _find_delimiter(list(islice(file, 40)), name)
@@ -63,7 +63,8 @@ def read_delimited(path: Path, name: str) -> tuple[list[str], list[Cells], list[
     used = [
         i for i, column in enumerate(cells) if header.names[i] or column.null_count < len(column)
     ]
-    return [header.names[i] for i in used], [cells[i] for i in used], notes
+    decimal_mark = "," if delimiter == ";" else "."
+    return [header.names[i] for i in used], [cells[i] for i in used], notes, decimal_mark
 
 
 def _scan(path: Path, name: str) -> tuple[str, int, bool]:

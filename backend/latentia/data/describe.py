@@ -13,27 +13,54 @@ from latentia.data.cells import (
     Floats,
     answer_key,
     as_number,
-    distinct_texts,
+    fold,
     is_non_answer,
     number_label,
+    read_numbers,
     read_words,
 )
-from latentia.data.codebook import Category, Column, Histogram
-from latentia.data.codes import MAX_SCALE_POINTS, are_whole, is_scale, sort_out_codes
+from latentia.data.codebook import BLANK, Category, Column, Histogram
+from latentia.data.codes import (
+    MAX_SCALE_POINTS,
+    are_whole,
+    is_scale,
+    magnitude_flaw,
+    sort_out_codes,
+    varies,
+)
 from latentia.data.limits import MAX_CATEGORIES
+from latentia.data.marks import has_decimal_comma, judge_marks, without_separators
 from latentia.data.names import is_id_name
-from latentia.data.scales import score_labels
+from latentia.data.order import place_end_labels
+from latentia.data.scales import score_labels, signs_on_scale
 from latentia.data.wording import listing, quote
 
 _MAX_SPELLINGS = 20 * MAX_CATEGORIES
 _MAX_STRAY_WORDS = 5
 _HISTOGRAM_BARS = 20
-_LARGEST_NUMBER = 1e100  # squares must not overflow
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}\b|\d{1,2}:\d\d")
 
 
-def describe_column(name: str, cells: Cells, numbers: Floats) -> Column:
+def describe_column(name: str, cells: Cells, numbers: Floats, decimal_mark: str) -> Column:
     """`numbers` are the cells as `read_numbers` gives them."""
+    marks = judge_marks(cells, decimal_mark)
+    grouped = None
+    if marks.thousands:
+        plain = without_separators(cells, marks.thousands)
+        grouped = _describe(name, plain, read_numbers(plain))
+        grouped.thousands_mark = marks.thousands
+        if marks.proven:
+            return grouped
+    column = _describe(name, cells, numbers)
+    if marks.doubt:
+        column = Column(
+            name=name, kind="text", n_missing=column.n_missing, note=marks.doubt, as_decimal=column
+        )
+    column.as_thousands = grouped
+    return column
+
+
+def _describe(name: str, cells: Cells, numbers: Floats) -> Column:
     present = numbers[~np.isnan(numbers)]
     column = Column(name=name, kind="text", n_missing=len(cells) - len(present))
     spellings = read_words(cells, numbers)
@@ -43,27 +70,40 @@ def describe_column(name: str, cells: Cells, numbers: Floats) -> Column:
         column.note = _text_note(column.not_a_count or "")
         return column
 
-    words = []
-    for word in _merge_spellings(spellings):
-        if not is_non_answer(word.label):
+    words, texts = [], _merge_spellings(spellings)
+    signs = _signs(texts, present)
+    for word in texts:
+        if not is_non_answer(word.label) or word.label in signs:
             words.append(word)
             column.n_missing -= word.count
         elif word.label:
             column.missing_codes.append(word)
     column.not_a_count = _first_non_count(cells, numbers)
+    column.decimal_comma = len(present) > 0 and has_decimal_comma(cells)
 
     if pa.types.is_dictionary(cells.type) and cells.type.ordered and column.n_missing < len(cells):
         _describe_declared(column, cells)
-    elif flaw := _number_flaw(column, cells, present):
+    elif flaw := magnitude_flaw(present):
         column.note = flaw
-        column.not_a_count = column.not_a_count or number_label(present[0])
     else:
         _describe_answers(column, cells, present, words)
-    if column.doubtful_codes:
-        column.note = (
-            f"Unlike its other answers, {listing(column.doubtful_codes)} may mean 'no answer'."
-        )
+    column.note = column.note or doubt_note(column)
+    _describe_tick_box(column)
     return column
+
+
+def _signs(words: list[Category], numbers: Floats) -> list[str]:
+    """A dash is an answer on a scale of signs, whose only numbers are 0 and missing codes."""
+    if not words or ((numbers > 0) & (numbers < 7)).any():
+        return []
+    zero = ["0"] if 0 in numbers else []
+    return signs_on_scale([*zero, *(word.label for word in words)])
+
+
+def doubt_note(column: Column) -> str | None:
+    if not column.doubtful_codes:
+        return None
+    return f"Unlike its other answers, {listing(column.doubtful_codes)} may mean 'no answer'."
 
 
 def _describe_answers(column: Column, cells: Cells, present: Floats, words: list[Category]) -> None:
@@ -76,21 +116,30 @@ def _describe_answers(column: Column, cells: Cells, present: Floats, words: list
     if not len(values) and not words:
         column.kind, column.note = "empty", "It has no answers."
         return
+    if len(values) > 1 and not varies(values):
+        values, counts = values[:1], counts.sum(keepdims=True)
 
     few = len(values) <= MAX_CATEGORIES
     categories = (_number_categories(values, counts) if few else []) + words
-    numbered = few and words and len(score_labels([c.label for c in categories])) == len(categories)
+    sure = ~np.isin(values, doubtful)
+    labelled = few and bool(words)
+    numbered = labelled and len(score_labels([c.label for c in categories])) == len(categories)
     mostly_numbers = counts.sum() > sum(word.count for word in words)
-    if mostly_numbers and len(words) <= _MAX_STRAY_WORDS and not numbered:
+    inner = values[sure].tolist() if labelled else []
+    if not numbered and (ends := place_end_labels(column, inner, [w.label for w in words])):
+        _describe_labels(column, categories, {number_label(n): n for n in values.tolist()} | ends)
+        column.doubtful_codes = [*map(number_label, doubtful)]
+    elif mostly_numbers and len(words) <= _MAX_STRAY_WORDS and not numbered:
         if _is_identifier(column.name, cells, values, counts):
             column.note = "It looks like an ID."
             return
         column.doubtful_codes = [*map(number_label, doubtful), *(word.label for word in words)]
         column.categories = categories if few else []
-        sure = ~np.isin(values, doubtful)
         _describe_numbers(column, values[sure], counts[sure])
     elif few and not _is_free_text(categories):
-        _describe_labels(column, categories)
+        scores = score_labels([category.label for category in categories])
+        scores = scores or score_labels([c.label for c in categories if c.count > 1])
+        _describe_labels(column, categories, scores)
     elif mostly_numbers:
         column.note = f"It mixes numbers with text such as {quote(words[0].label)}."
     else:
@@ -122,9 +171,7 @@ def _fill_gaps(column: Column, values: Floats) -> None:
         column.categories.sort(key=scale_order)
 
 
-def _describe_labels(column: Column, categories: list[Category]) -> None:
-    scores = score_labels([category.label for category in categories])
-    scores = scores or score_labels([c.label for c in categories if c.count > 1])
+def _describe_labels(column: Column, categories: list[Category], scores: dict[str, float]) -> None:
     strays = [category for category in categories if category.label not in scores]
     # A few odd cells beside a known scale are more often slips than a reason to drop its order.
     slips = len(scores) >= 2 and len(strays) < len(scores)
@@ -135,6 +182,31 @@ def _describe_labels(column: Column, categories: list[Category]) -> None:
     for category in categories:
         category.score = scores.get(category.label) if column.ordered else None
     column.categories = sorted(categories, key=scale_order)
+    # A bare 9 is no less odd for the labels on 1 and 5.
+    placed = [category for category in column.categories if category.score is not None]
+    if any(as_number(category.label) is not None for category in placed):
+        points = np.array([c.score for c in placed]), np.array([c.count for c in placed])
+        odd = set(map(number_label, sort_out_codes(*points)[1]))
+        column.doubtful_codes += [category.label for category in placed if category.label in odd]
+
+
+def _describe_tick_box(column: Column) -> None:
+    """One answer and blanks, which may mean 'not ticked' or 'not asked'."""
+    n_blank = column.n_missing - sum(code.count for code in column.missing_codes)
+    if len(column.categories) != 1 or not n_blank:
+        return
+    [tick] = column.categories
+    if (tick.score is not None and (tick.score < 1 or tick.score % 1)) or fold(tick.label) == BLANK:
+        return
+    tick.score = 1
+    column.categories.insert(0, Category(label=BLANK, count=n_blank, score=0))
+    column.tick_box, column.ordered, column.numeric = True, True, False
+    column.n_missing -= n_blank
+    column.doubtful_codes = [BLANK]
+    column.note = (
+        f"It holds only {quote(tick.label)} and blanks, like a tick box. If a blank means "
+        f"'not ticked', list '{BLANK}' under 'valid'."
+    )
 
 
 def _describe_declared(column: Column, cells: Cells) -> None:
@@ -183,43 +255,6 @@ def _first_non_count(cells: Cells, numbers: Floats) -> str | None:
         return None
     cell = cells[int(counts.argmin())].as_py()
     return "" if pd.isna(cell) else str(cell)[:100]
-
-
-def _number_flaw(column: Column, cells: Cells, present: Floats) -> str | None:
-    """Why the numbers cannot be taken as read, judged by the first of the column's texts."""
-    if not len(present):
-        return None
-    if np.abs(present).max() > _LARGEST_NUMBER:
-        return "It holds numbers too large to compute with."
-    sample = distinct_texts(cells)[:200]
-    if not pa.types.is_string(sample.type):
-        return None
-    texts = [text.strip() for text in sample.to_pylist() if text]
-    commas = [text for text in texts if re.fullmatch(r"[-−]?\d*(,\d+)+", text)]
-    points = [text for text in texts if re.fullmatch(r"-?\d*\.\d+", text)]
-    whole = {text for text in texts if text.isdecimal() and not re.fullmatch("99+", text)}
-    column.decimal_comma = bool(commas)
-
-    choices = [text.split(",") for text in commas]
-    if (
-        choices
-        and all(re.fullmatch(r"[1-9]\d?(,[1-9]\d?)+", text) for text in commas)
-        and all(sorted(set(parts), key=int) == parts for parts in choices)
-        and any(set(parts) & whole for parts in choices)
-        and any(parts[1:] not in (["5"], ["25"], ["75"], ["33"], ["67"]) for parts in choices)
-    ):
-        return (
-            f"Cells such as {quote(commas[0])} look like several answers, which need a yes/no "
-            "column each (if they are decimals, write them with a point)."
-        )
-    for marked, beside in (commas, whole or points), (points, any(len(w) == 3 for w in whole)):
-        grouped = all(re.fullmatch(r"-?[1-9]\d{0,2}([.,]\d{3})+", text) for text in marked)
-        if marked and beside and grouped:
-            return (
-                f"{quote(marked[0])} may be a decimal or have a thousands separator, so save the "
-                "column without separators, or with another number of decimals."
-            )
-    return None
 
 
 def _is_identifier(name: str, cells: Cells, values: Floats, counts: np.ndarray) -> bool:

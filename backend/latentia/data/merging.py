@@ -1,11 +1,14 @@
-"""Several of an item's categories read as one."""
+"""An item's scale, on which several categories may be read as one."""
 
+from itertools import accumulate, pairwise
+from math import isclose
 from statistics import fmean
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from latentia.data.cells import answer_key
 from latentia.data.codebook import Category
+from latentia.data.codes import MAX_SCALE_POINTS
 from latentia.data.wording import listing, quote
 from latentia.errors import InputError
 
@@ -63,6 +66,21 @@ def merged_categories(scale: Scale) -> list[MergedCategory]:
         MergedCategory(label=whole.label, parts=[part.label for part in parts], score=whole.score)
         for whole, parts in wholes
     ]
+
+
+def positions(scale: Scale) -> list[float]:
+    """Each category's place on an ordered scale. A merge takes one place, and a gap is kept."""
+    scores = [part.score or 0.0 for parts in scale for part in parts]
+    steps = [after - before for before, after in pairwise(scores)]
+    unit = min(steps)
+    strides = [round(step / unit) for step in steps]
+    # 10, 20, 40, 50 has a gap, but 1, 2, 5, 10 is four codes in a row.
+    on_grid = all(isclose(step, n * unit) for step, n in zip(steps, strides, strict=True))
+    if not on_grid or sum(strides) + 1 >= min(2 * len(scores), MAX_SCALE_POINTS):
+        strides = [1] * len(steps)
+    starts = accumulate(map(len, scale[:-1]))
+    origin = scores[0] if unit == 1 and scores[0].is_integer() else 1.0
+    return list(accumulate((float(strides[start - 1]) for start in starts), initial=origin))
 
 
 def _keys(scale: Scale) -> set[str]:

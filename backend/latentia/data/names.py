@@ -22,9 +22,22 @@ def is_metadata_name(name: str) -> bool:
         r"status|progress|finished|duration( .*)?|(start|end|recorded) date|timestamp|date|time"
         r"|ip address|location \w+|recipient .*|distribution channel|user language|last ?page"
         r"|external reference|(\w+ )+complete|consent|wave|visit|year|group|condition|cohort|site"
-        r"|(sampling |sample |survey )?weights?|wt|wgt|stratum|strata|cluster|psu|(true )?class"
+        r"|(true )?class"
     )
     return is_id_name(name) or bool(re.fullmatch(pattern, _words(name)))
+
+
+def is_design_name(name: str) -> bool:
+    """Sampling weights, clusters and strata, but not a birth weight or a weight in kilograms."""
+    kind = (
+        r"(samp(le|ling)?|survey|svy|design|final|person|post ?strat|raked|analysis|base|an|[dp])"
+    )
+    pattern = (
+        rf"({kind} ?)?(weights?|gewicht)( ?({kind}|var|w?\d+))?|ipw|wt(ss|mec|int|fin)\w*"
+        rf"|(?!b(irth|ody)? ?wt)(\w+ )?\w*(wt|wgt|wght)\d*|(wt|wgt) {kind}"
+        r"|(cluster|stratum|strata|\w*psu|school|classroom)( ?(id|no|nr|number|code|var))?"
+    )
+    return bool(re.fullmatch(pattern, _words(name)))
 
 
 def is_background_name(name: str) -> bool:

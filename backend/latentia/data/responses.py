@@ -1,6 +1,5 @@
 """Rows reduced to their distinct response patterns."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -12,19 +11,20 @@ from numpy.typing import NDArray
 
 from latentia.data.cells import Cells, Floats, answer_key, as_number, read_numbers, spread
 from latentia.data.codebook import Column
+from latentia.data.codes import magnitude_flaw, varies
 from latentia.data.dataset import Dataset
 from latentia.data.design import Design, read_frequencies
 from latentia.data.merging import MergedCategory
-from latentia.data.names import stem
+from latentia.data.notes import reading_notes
 from latentia.data.selection import (
     Item,
     Selection,
-    choose_items,
+    choose_columns,
     constant_item_error,
-    find_columns,
     missing_codes,
 )
-from latentia.data.wording import counted, listing, quote
+from latentia.data.settling import settled_cells
+from latentia.data.wording import quote
 from latentia.errors import InputError
 
 if TYPE_CHECKING:
@@ -49,12 +49,12 @@ class Responses:
 def collect_responses(dataset: Dataset, selection: Selection) -> Responses:
     """Pool the rows that gave the same answers to the selected items."""
     codebook = dataset.codebook
-    items = choose_items(codebook, selection)
-    columns = find_columns(codebook, [item.name for item in items])
+    chosen = choose_columns(codebook, selection)
+    columns = {column.name: column for _, column in chosen}
     codes, values = {}, {}
     answered = np.zeros(codebook.n_rows, bool)
-    for item, column in zip(items, columns, strict=True):
-        cells = dataset.table[item.name]
+    for item, column in chosen:
+        cells = settled_cells(dataset.table, column)
         if item.treat != "continuous":
             codes[item.name] = _read_codes(cells, item.categories, item.merged)
             answered |= codes[item.name] >= 0
@@ -79,13 +79,13 @@ def collect_responses(dataset: Dataset, selection: Selection) -> Responses:
     weights = design.total(1)
     for name, answers in codes.items():
         codes[name] = answers = answers[examples]
-        _check_varies(name, answers, answers >= 0, weights)
+        _check_varies(columns[name], answers, answers >= 0, weights)
     pattern_values = np.empty((len(examples), len(values)))
     for position, (name, numbers) in enumerate(values.items()):
         pattern_values[:, position] = numbers = numbers[examples] + 0.0  # no negative zeros
-        _check_varies(name, numbers, ~np.isnan(numbers), weights)
+        _check_varies(columns[name], numbers, ~np.isnan(numbers), weights)
     return Responses(
-        items=items,
+        items=[item for item, _ in chosen],
         codes=np.array([*codes.values()], np.int16).reshape(-1, len(examples)).T.copy(),
         values=pattern_values,
         counts=design.total(0),
@@ -93,12 +93,7 @@ def collect_responses(dataset: Dataset, selection: Selection) -> Responses:
         squared_weights=design.total(2),
         clusters=design.clusters(selection.cluster) if selection.cluster else None,
         pattern_of_row=pattern_of_row,
-        notes=[
-            *codebook.notes,
-            *(_passed_over(codebook.columns, items) if selection.items is None else []),
-            *_column_notes(columns, selection),
-            *_row_notes(answered, people),
-        ],
+        notes=reading_notes(codebook, selection, list(columns.values()), answered, people),
     )
 
 
@@ -163,56 +158,16 @@ def _find_patterns(
 
 
 def _check_varies(
-    name: str, answers: NDArray[Any], given: NDArray[np.bool_], weights: Floats
+    column: Column, answers: NDArray[Any], given: NDArray[np.bool_], weights: Floats
 ) -> None:
-    def varies(some: NDArray[Any]) -> bool:
-        return len(some) > 0 and some.min() != some.max()
-
+    """The codebook judged all rows. Those that are used, less their missing codes, may differ."""
     if not varies(answers[given]):
-        raise constant_item_error(name)
-    if not varies(answers[given & (weights > 0)]):
+        raise constant_item_error(column)
+    weighted = answers[given & (weights > 0)]
+    if not varies(weighted):
         raise InputError(
-            f"Column {quote(name)} has fewer than two different answers in the rows whose weight "
-            "is above zero. Leave it out of the items, or check the weights."
+            f"Column {quote(column.name)} has fewer than two different answers in the rows whose "
+            "weight is above zero. Leave it out of the items, or check the weights."
         )
-
-
-def _passed_over(columns: list[Column], items: list[Item]) -> list[str]:
-    """Whoever gets q1, q2 and q4 without asking for them must hear what became of q3."""
-    chosen = {item.name for item in items}
-    stems = set(map(stem, chosen))
-    others = [c for c in columns if c.name not in chosen and stem(c.name) in stems and c.note]
-    notes = [f"Column {quote(c.name)} is not among the items. {c.note}" for c in others[:3]]
-    if len(others) > 3:
-        notes.append(f"Also left out: {listing([column.name for column in others[3:]])}.")
-    return notes
-
-
-def _column_notes(columns: list[Column], selection: Selection) -> list[str]:
-    names_by_code = defaultdict(list)
-    for column in columns:
-        shown = [code.label for code in column.missing_codes + column.categories if code.count]
-        missing = set(map(answer_key, missing_codes(column, selection)))
-        for code in dict.fromkeys(shown + column.doubtful_codes):
-            if answer_key(code) in missing:
-                names_by_code[code].append(column.name)
-    notes = [
-        f"{quote(code)} was read as missing in {listing(names, 3)}."
-        for code, names in names_by_code.items()
-    ]
-    if names := [column.name for column in columns if column.decimal_comma]:
-        notes.append(f"Commas were read as decimal marks in {listing(names, 3)}.")
-    if names := [c.name for c in columns if not c.ordered and len(c.categories) > 2]:
-        notes.append(
-            f"The labels of {listing(names, 3)} have no known order, and are shown A to Z."
-        )
-    return notes
-
-
-def _row_notes(answered: NDArray[np.bool_], people: Floats) -> list[str]:
-    reasons = {"no answer to any item": ~answered, "a frequency of zero": answered & (people == 0)}
-    return [
-        f"Left out {counted(int(rows.sum()), 'row')} with {reason}."
-        for reason, rows in reasons.items()
-        if rows.any()
-    ]
+    if flaw := magnitude_flaw(weighted.astype(np.float64)):
+        raise InputError(f"Column {quote(column.name)} cannot be an item. {flaw}")

@@ -7,28 +7,40 @@ import numpy as np
 import pandas as pd
 
 from latentia.data import names
-from latentia.data.cells import Cells, answer_key, read_numbers
+from latentia.data.cells import Cells, answer_key, as_number, read_numbers
 from latentia.data.codebook import Column
-from latentia.data.describe import scale_order
+from latentia.data.describe import doubt_note, scale_order
+from latentia.data.marks import without_separators
+from latentia.data.order import on_scale
 from latentia.data.wording import listing
 
 Scale = frozenset[str]
 
 _SAMPLE_ROWS = 2000
+_BATTERY = 5  # items on one scale that make a column on another an outsider
+_RARE = 10  # answers: a category that so few choose in one item may go unchosen in the next
 _USABLE = ("categorical", "continuous")
+_OTHER_SCALE = "It does not share a scale with the other items."
 
 
 def assign_roles(columns: list[Column], cells: list[Cells]) -> None:
     """Complete the columns' descriptions in place."""
     _mark_frequency(columns, cells)
+    _share_end_labels(columns)
     candidates = []
     for column in columns:
         if reason := _why_no_item(column):
             column.note = reason
-        elif column.kind in _USABLE:
+        elif column.kind in _USABLE and not column.tick_box:
             candidates.append(column)
+    outsiders = _outsiders(candidates)
+    for column in candidates:
+        if column.name in outsiders:
+            column.note = _OTHER_SCALE
+    candidates = [column for column in candidates if column.name not in outsiders]
     _share_scales([column for column in candidates if column.kind == "categorical"])
     _mark_items(candidates)
+    _mark_tick_boxes(columns)
     for column in columns:
         if column.missing_codes and not column.note:
             column.note = f"Read as missing: {listing([c.label for c in column.missing_codes])}."
@@ -39,14 +51,75 @@ def _why_no_item(column: Column) -> str | None:
         return "It looks like the number of people who gave each row's answers."
     if sum(category.count > 0 for category in column.categories) == 1:
         return "Everyone gave the same answer."
+    if column.kind in _USABLE and names.is_design_name(column.name):
+        return "Its name suggests a sampling weight, a cluster or a stratum."
     if column.kind in _USABLE and names.is_metadata_name(column.name):
         return "Its name suggests a record of the survey rather than an answer."
     return None
 
 
 def _scale(column: Column) -> Scale:
-    labels = (category.label for category in column.categories)
-    return frozenset(answer_key(label) for label in labels if label not in column.doubtful_codes)
+    sure = (label for label in _labels(column) if label not in column.doubtful_codes)
+    return frozenset(map(answer_key, sure))
+
+
+def _share_end_labels(columns: list[Column]) -> None:
+    """'Not at all', 2, 3, 4 lies on the scale of a sibling in which someone chose 'Very much'."""
+    mixed = {
+        position: column
+        for position, column in enumerate(columns)
+        if {as_number(label) is None for label in _labels(column)} == {True, False}
+        and not column.tick_box
+    }
+    ordered = {_scale(c): c for c in mixed.values() if c.ordered and not c.numeric}
+    models = sorted(ordered, key=len, reverse=True)[:20]
+    for position, column in mixed.items():
+        words = {answer_key(label) for label in _labels(column) if as_number(label) is None}
+        if column.ordered and not column.numeric:
+            continue
+        for scale in filter(words.issubset, models):
+            points = [c for c in ordered[scale].categories if answer_key(c.label) in scale]
+            if placed := on_scale(column, points, set()):
+                placed.order_assumed, placed.note = ordered[scale].order_assumed, doubt_note(placed)
+                columns[position] = placed
+                break
+
+
+def _labels(column: Column) -> list[str]:
+    return [category.label for category in column.categories]
+
+
+def _outsiders(columns: list[Column]) -> set[str]:
+    """Columns beside a battery with codes only like its own: a vote of 1-3 after 1-4 ratings."""
+    coded = [c for c in columns if c.kind == "categorical" and c.numeric]
+    scales = [_scale(column) for column in coded]
+    n_with_scale = Counter(scales)
+    n_with_stem = Counter(names.stem(column.name) for column in columns)
+    if max(n_with_scale.values(), default=0) < _BATTERY:
+        return set()
+    [(usual, _)] = n_with_scale.most_common(1)
+    members = [position for position, scale in enumerate(scales) if scale == usual]
+    tallies = [_tally(coded[position]) for position in members]
+    fewest = {key: min(tally[key] for tally in tallies) for key in usual}
+    return {
+        column.name
+        for position, (column, own) in enumerate(zip(coded, scales, strict=True))
+        if not members[0] < position < members[-1]
+        and n_with_scale[own] == n_with_stem[names.stem(column.name)] == 1
+        and not names.is_background_name(column.name)
+        and any((fewest | _tally(column))[key] > _RARE for key in own ^ usual)
+    }
+
+
+def _tally(column: Column) -> dict[str, int]:
+    return {answer_key(category.label): category.count for category in column.categories}
+
+
+def _mark_tick_boxes(columns: list[Column]) -> None:
+    """They are items if nothing else is. Beside ratings, their question would hold up the fit."""
+    if not any(column.likely_item for column in columns):
+        for column in columns:
+            column.likely_item = column.tick_box and not _why_no_item(column)
 
 
 def _share_scales(columns: list[Column]) -> None:
@@ -91,7 +164,7 @@ def _mark_items(candidates: list[Column]) -> None:
         items = block if len(block) >= 3 else ratings
         batteries = Counter(names.stem(column.name) for column in items)
         items = items + [c for c in measures if c.categories and batteries[names.stem(c.name)] > 1]
-        reason = "It does not share a scale with the other items."
+        reason = _OTHER_SCALE
     elif len(measures) >= 2 or len(ratings) < 2:
         items, reason = measures or ratings, "It is not a measurement like the other items."
     else:
@@ -127,7 +200,10 @@ def _mark_frequency(columns: list[Column], cells: list[Cells]) -> None:
         at_edge = position in (0, len(columns) - 1) and column.kind != "text"
         if not (named or hinted or at_edge):
             continue
-        counts = read_numbers(cells[position][:_SAMPLE_ROWS])
+        first = cells[position][:_SAMPLE_ROWS]
+        if mark := (column.as_thousands or column).thousands_mark:
+            first = without_separators(first, mark) if named or column.kind == "text" else first
+        counts = read_numbers(first)
         # A few bad cells must lead to a question, not to the column's being passed over.
         if np.mean((counts >= 0) & (counts == np.round(counts))) < 0.8:
             continue

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from latentia.data.cells import fold
+from latentia.data.quantities import is_period, rank_quantities
 
 Ranks = dict[str, float]
 
@@ -97,7 +98,13 @@ _DEGREE = "|".join(sorted(filter(None, _DEGREES), key=len, reverse=True))
 _GRADED = re.compile(rf"(?:({_DEGREE}) )?(\w+)(?: ({_DEGREE}))?")
 _MIDPOINT = re.compile(r"neutral|undecided|unsure|not sure|uncertain|neither( .+ n?or .+)?")
 _OPPOSITES = {"difficult": "easy", "false": "true", "oppose": "support", "negative": "positive"}
-_NUMBERED = re.compile(r"[(\[$€£]?(-?\d+(?:\.\d+)?)(?![\d,/]|[.:]\d|-\d+-).*|.*\((-?\d+)\)")
+_CODE = r"([-+]?\d{1,3})"
+_CODED = re.compile(
+    rf"{_CODE}(?: ?[-=:.)] ?(?=\D)(?![ $€£]*\d).+| ?= ?.+|[.:)] .+| \(.+\))?"
+    rf"|[(\[]{_CODE}[)\]].*|.*\({_CODE}\)"
+)
+_LOOSELY_CODED = re.compile(rf"{_CODE} (\D+)")
+_SIGNS = re.compile(r"\++|-+|[0o±]|\+/?-|-/\+")
 
 
 def _graded_ranks(labels: list[str]) -> Ranks:
@@ -129,22 +136,48 @@ def _graded_ranks(labels: list[str]) -> Ranks:
     return ranks | dict.fromkeys(midpoints, 0) | denials
 
 
-def _numbered_ranks(labels: list[str]) -> Ranks:
-    matches = {label: _NUMBERED.fullmatch(label) for label in labels}
-    return {label: float(match[1] or match[2]) for label, match in matches.items() if match}
+def _coded_ranks(labels: list[str]) -> Ranks:
+    """'1 - Never', 'Never (1)', a bare '2', and '1 Never' where that cannot be an amount."""
+    codes = {
+        label: float(match[1] or match[2] or match[3])
+        for label in labels
+        if (match := _CODED.fullmatch(label))
+        and not is_period(re.split(r"[- ]", label + " ")[1])  # "2-week"
+    }
+    loose = [m for label in labels if label not in codes and (m := _LOOSELY_CODED.fullmatch(label))]
+    wordings = {match[2] for match in loose}
+    every = codes | {match[0]: float(match[1]) for match in loose}
+    if len(wordings) < len(loose) or any(is_period(wording.split()[0]) for wording in wordings):
+        return codes
+    # Amounts in four different units would hardly be numbered 1, 2, 3, 4.
+    in_a_row = len(every) >= 4 and max(every.values()) - min(every.values()) <= len(every)
+    return every if in_a_row or any(map(is_scale_label, wordings)) else codes
+
+
+def _signed_ranks(labels: list[str]) -> Ranks:
+    signs = filter(_SIGNS.fullmatch, labels)
+    return {label: float(label.count("+") - label.count("-")) for label in signs}
+
+
+def signs_on_scale(labels: list[str]) -> list[str]:
+    """The labels of a scale from '--' to '++', on which a dash is an answer. Otherwise none."""
+    signs = [label for label in labels if _SIGNS.fullmatch(fold(label))]
+    keys = set(map(fold, signs))
+    return signs if keys & {"+", "++"} or keys >= {"--", "-", "0"} else []
 
 
 def score_labels(labels: list[str]) -> dict[str, float]:
     """Scores for the labels that lie on one known scale, if two or more do."""
     label_of = {fold(label): label for label in labels}
     keys = list(label_of)
-    numbered, graded = _numbered_ranks(keys), _graded_ranks(keys)
+    numbered = max(rank_quantities(keys), _coded_ranks(keys), _signed_ranks(keys), key=len)
+    graded = _graded_ranks(keys)
     ladders = [{key: ladder[key] for key in keys if key in ladder} for ladder in _LADDERS]
     ranks = max([numbered, *ladders, graded], key=len)
     steps = set(ranks.values())
     if len(steps) < max(len(ranks), 2):
         return {}
-    if ranks is numbered and max(steps) - min(steps) <= 10:
+    if ranks is numbered:
         return {label_of[key]: rank for key, rank in ranks.items()}
     if ranks is graded and min(steps) < -2:
         steps |= {-step for step in steps}  # keeps the gap of a category that nobody chose

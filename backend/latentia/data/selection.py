@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from pydantic import BaseModel, ConfigDict, Field
 
 from latentia.data.cells import answer_key, as_number, fold
-from latentia.data.codebook import Category, Codebook, Column
+from latentia.data.codebook import BLANK, Category, Codebook, Column
 from latentia.data.describe import scale_order
 from latentia.data.limits import MAX_CATEGORIES
 from latentia.data.merging import (
@@ -17,7 +17,9 @@ from latentia.data.merging import (
     apply_merge,
     merged_categories,
     pooled,
+    positions,
 )
+from latentia.data.settling import settle_marks, settle_order
 from latentia.data.wording import listing, quote
 from latentia.errors import InputError
 
@@ -61,6 +63,16 @@ class Selection(BaseModel):
     valid: list[str] = Field(
         default=[], description="Codes that are real answers, though they look like 'no answer'."
     )
+    order: list[list[str]] = Field(
+        default=[],
+        description="Scales, lowest answer first. Each orders the items whose answers it lists.",
+    )
+    decimal: list[str] = Field(
+        default=[], description="Columns in which '1,3' or '1.200' is a decimal number."
+    )
+    thousands: list[str] = Field(
+        default=[], description="Columns in which '1,200' or '1.200' is twelve hundred."
+    )
 
 
 class Item(BaseModel):
@@ -72,14 +84,22 @@ class Item(BaseModel):
         default=[], description="The scale in order, with any category that nobody chose."
     )
     scores: list[float] | None = Field(
-        default=None, description="Each category's number on the scale; null if it has no order."
+        default=None,
+        description="Each category's number, or in an ordinal item its position on the scale; "
+        "null if it has no order.",
     )
     merged: list[MergedCategory] = Field(default=[], description="What merges made of its answers.")
 
 
 def choose_items(codebook: Codebook, selection: Selection) -> list[Item]:
     """The items that a selection means. Raises InputError if it is wrong or leaves a doubt."""
-    roles = _design_columns(codebook, selection)
+    return [item for item, _ in choose_columns(codebook, selection)]
+
+
+def choose_columns(codebook: Codebook, selection: Selection) -> list[tuple[Item, Column]]:
+    """Each item, with its column as the selection reads it."""
+    codebook = settle_codebook(codebook, selection)
+    roles = design_columns(codebook, selection)
     columns = _item_columns(codebook, selection, roles)
     _check_frequency(codebook, selection, roles)
     treatments = _treatments(codebook, selection, columns)
@@ -88,16 +108,34 @@ def choose_items(codebook: Codebook, selection: Selection) -> list[Item]:
         raise InputError(f"Both 'missing' and 'valid' list {listing(both)}. Remove one of the two.")
     for column in columns:
         if column.kind in ("text", "empty"):
+            remedy = "" if column.as_decimal else " Leave it out of the items, or recode it."
             raise InputError(
-                f"Column {quote(column.name)} cannot be an item. {column.note} "
-                "Leave it out of the items, or recode it."
+                f"Column {quote(column.name)} cannot be an item. {column.note}{remedy}"
             )
+    for labels in selection.order:
+        columns = settle_order(columns, labels, missing)
     _check_doubts(columns, missing | valid)
     scales = {column.name: _scale(column, missing, valid) for column in columns}
     for merge in selection.merge:
         named = merge.items and _among_items(codebook, merge.items, columns, "merge")
         apply_merge(scales, merge.categories, named)
-    return [_item(c, treatments[c.name], scales[c.name], valid) for c in columns]
+    return [(_item(c, treatments[c.name], scales[c.name], valid), c) for c in columns]
+
+
+def settle_codebook(codebook: Codebook, selection: Selection) -> Codebook:
+    """The codebook, with commas and points read as the selection says."""
+    decimal, thousands = (
+        {column.name for column in find_columns(codebook, names)}
+        for names in (selection.decimal, selection.thousands)
+    )
+    columns = []
+    for column in codebook.columns:
+        settled = settle_marks(column, column.name in decimal, column.name in thousands)
+        if settled is not column:  # whoever says how to read a column means to use it
+            roles = {"likely_item": True, "likely_frequency": column.likely_frequency}
+            settled = settled.model_copy(update=roles)
+        columns.append(settled)
+    return codebook.model_copy(update={"columns": columns})
 
 
 def find_columns(codebook: Codebook, names: list[str]) -> list[Column]:
@@ -125,10 +163,12 @@ def missing_codes(column: Column, selection: Selection) -> list[str]:
     return found + selection.missing
 
 
-def constant_item_error(name: str) -> InputError:
+def constant_item_error(column: Column) -> InputError:
+    codes = [code.label for code in column.missing_codes]
+    unless = f", or list {listing(codes)} under 'valid' if that is a real answer" if codes else ""
     return InputError(
-        f"Column {quote(name)} has fewer than two different answers, so it cannot tell classes "
-        "apart. Leave it out of the items."
+        f"Column {quote(column.name)} has fewer than two different answers, so it cannot tell "
+        f"classes apart. Leave it out of the items{unless}."
     )
 
 
@@ -136,7 +176,7 @@ def _keys(codes: list[str]) -> set[str]:
     return set(map(answer_key, codes))
 
 
-def _design_columns(codebook: Codebook, selection: Selection) -> dict[str, str]:
+def design_columns(codebook: Codebook, selection: Selection) -> dict[str, str]:
     """The role of each column that describes the rows, and so is no item."""
     roles: dict[str, str] = {}
     for role in "frequency", "weight", "cluster":
@@ -160,7 +200,7 @@ def _item_columns(codebook: Codebook, selection: Selection, roles: dict[str, str
             if (column.likely_item or column.name in wanted) and column.name not in roles
         ]
         if not columns:
-            first = codebook.columns[0]
+            first = next((c for c in codebook.columns if c.as_decimal), codebook.columns[0])
             reason = f"It is the {roles[first.name]}." if first.name in roles else first.note
             raise InputError(
                 f"No column looks like an item. Take {quote(first.name)}: {reason} "
@@ -193,6 +233,8 @@ def _check_frequency(codebook: Codebook, selection: Selection, roles: dict[str, 
                 )
     elif selection.frequency:
         [column] = find_columns(codebook, [selection.frequency])
+        if column.as_decimal:
+            raise InputError(f"Column {quote(column.name)} cannot be the frequency. {column.note}")
         if column.not_a_count is not None:
             cell = quote(column.not_a_count) if column.not_a_count else "a blank cell"
             raise InputError(
@@ -228,6 +270,14 @@ def _among_items(codebook: Codebook, names: list[str], items: list[Column], what
 
 def _check_doubts(columns: list[Column], settled: set[str]) -> None:
     """Ask about all columns at once, so that one answer is enough."""
+    if BLANK not in settled and (
+        boxes := [c.name for c in columns if c.tick_box and c.doubtful_codes]
+    ):
+        raise InputError(
+            f"Only one answer and blanks appear in {listing(boxes)}, as in a tick box. If a blank "
+            f"means 'not ticked', list '{BLANK}' under 'valid'. If it means 'no answer', leave "
+            "such columns out of the items."
+        )
     doubts = [
         (column.name, code)
         for column in columns
@@ -251,7 +301,7 @@ def _scale(column: Column, missing: set[str], valid: set[str]) -> Scale:
     if restored:
         categories = _restore(column, categories, restored)
     if column.categories and sum(category.count > 0 for category in categories) < 2:
-        raise constant_item_error(column.name)
+        raise constant_item_error(column)
     # Without the column's own categories, restored codes are only a part of its answers.
     return [[category] for category in categories] if column.categories else []
 
@@ -272,14 +322,19 @@ def _item(column: Column, treat: Treatment | None, scale: Scale, valid: set[str]
     else:
         item.categories = [category.label for category in categories]
         if not unplaced:
-            item.scores = [category.score for category in categories if category.score is not None]
+            numbers = [category.score for category in categories if category.score is not None]
+            item.scores = positions(scale) if treat == "ordinal" else numbers
         elif treat == "ordinal" and len(categories) == 2:  # either order gives the same model
             item.scores = [0.0, 1.0]
-    if unplaced and not item.scores and treat != "categorical":
+    if column.order_assumed and not unplaced:
+        unplaced = [c.label for c in categories if as_number(c.label) is None]
+    elif item.scores:
+        return item
+    if unplaced and treat != "categorical":
         raise InputError(
             f"Column {quote(column.name)} cannot be {treat}, because the place of "
-            f"{listing(unplaced)} on its scale is unknown. Treat it as categorical, or recode its "
-            "labels as numbers."
+            f"{listing(unplaced)} on its scale is unknown. List all its answers under 'order', "
+            "lowest first, or treat it as categorical."
         )
     return item
 

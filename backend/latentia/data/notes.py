@@ -1,0 +1,91 @@
+"""What the user should know about how the answers were read."""
+
+from collections import defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from latentia.data.cells import Floats, answer_key
+from latentia.data.codebook import Codebook, Column
+from latentia.data.names import stem
+from latentia.data.selection import Selection, design_columns, missing_codes
+from latentia.data.wording import counted, listing, quote
+
+_MOST_REASONS = 6
+
+
+def reading_notes(
+    codebook: Codebook,
+    selection: Selection,
+    items: list[Column],
+    answered: NDArray[np.bool_],
+    people: Floats,
+) -> list[str]:
+    """`answered` and `people` have one entry per row."""
+    return [
+        *codebook.notes,
+        *(_passed_over(codebook, selection, items) if selection.items is None else []),
+        *_column_notes(items, selection),
+        *_row_notes(answered, people),
+    ]
+
+
+def _passed_over(codebook: Codebook, selection: Selection, items: list[Column]) -> list[str]:
+    """Whoever leaves the choice to us must hear of each column that might have been an item."""
+    used = {item.name for item in items} | set(design_columns(codebook, selection))
+    stems = {stem(item.name) for item in items}
+    names_by_reason = defaultdict(list)
+    for column in codebook.columns:
+        usable = column.kind in ("categorical", "continuous") or column.as_decimal
+        if column.name not in used and (usable or stem(column.name) in stems):
+            names_by_reason[column.note].append(column.name)
+    reasons = list(names_by_reason.items())
+    notes = [
+        f"Column {listing(names)} is not among the items. {reason}"
+        if len(names) == 1
+        else f"Columns {listing(names, 10)} are not among the items. For each: {reason}"
+        for reason, names in reasons[:_MOST_REASONS]
+    ]
+    if rest := [name for _, names in reasons[_MOST_REASONS:] for name in names]:
+        notes.append(f"Also left out: {listing(rest, 10)}.")
+    return notes
+
+
+def _column_notes(columns: list[Column], selection: Selection) -> list[str]:
+    names_by_code = defaultdict(list)
+    for column in columns:
+        shown = [code.label for code in column.missing_codes + column.categories if code.count]
+        missing = set(map(answer_key, missing_codes(column, selection)))
+        for code in dict.fromkeys(shown + column.doubtful_codes):
+            if answer_key(code) in missing:
+                names_by_code[code].append(column.name)
+    notes = [
+        f"{quote(code)} was read as missing in {listing(names, 3)}."
+        for code, names in names_by_code.items()
+    ]
+    if names := [column.name for column in columns if column.decimal_comma]:
+        notes.append(f"Commas were read as decimal marks in {listing(names, 3)}.")
+    if names := [column.name for column in columns if column.thousands_mark]:
+        notes.append(f"Thousands separators were read in {listing(names, 3)}.")
+    if names := [column.name for column in columns if column.tick_box]:
+        notes.append(f"Blanks were read as 'not ticked' in {listing(names, 3)}.")
+    if assumed := [column for column in columns if column.order_assumed]:
+        notes.append(
+            f"In {listing([column.name for column in assumed], 3)}, "
+            f"{quote(assumed[0].categories[0].label)} is shown at the low end of the numbers. "
+            "If it belongs at the other end, list the answers under 'order'."
+        )
+    if names := [c.name for c in columns if not c.ordered and len(c.categories) > 2]:
+        notes.append(
+            f"The labels of {listing(names, 3)} have no known order, and are shown A to Z."
+        )
+    return notes
+
+
+def _row_notes(answered: NDArray[np.bool_], people: Floats) -> list[str]:
+    reasons = {"no answer to any item": ~answered, "a frequency of zero": answered & (people == 0)}
+    return [
+        f"Left out {counted(int(rows.sum()), 'row')} with {reason}."
+        for reason, rows in reasons.items()
+        if rows.any()
+    ]
