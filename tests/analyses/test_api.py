@@ -6,7 +6,9 @@ import pytest
 
 import latentia
 from latentia.analyses.results import FitResult
+from latentia.api.settings import make_spec
 from tests.oracles import survey
+from tests.server.support import survey as two_classes
 
 
 @pytest.mark.parametrize(("name", "true"), [("student-life", 3), ("work-scales", 4)])
@@ -48,6 +50,10 @@ def test_every_input_row_is_classified_or_says_why_not():
         ({"classes": []}, "'classes' is not valid"),
         ({"starts": 0}, "'starts' cannot be 0"),
         ({"strats": 5}, "'strats' is not a known setting"),
+        ({"blrt": 2.5}, "'blrt' cannot be 2.5"),
+        ({"dependent": "a"}, "pairs of items"),
+        ({"merge": 1}, "two or more"),
+        ({"merge": {"categories": [1, 2], "itmes": "a"}}, "itmes"),
         ({"workers": 0}, "Give 1 or more"),
         ({"items": "nothing"}, "no column 'nothing'"),
     ],
@@ -60,3 +66,82 @@ def test_bad_settings_are_named(settings, message):
 def test_only_fitted_models_can_classify():
     with pytest.raises(latentia.InputError, match="No 3-class model was fitted"):
         latentia.fit(survey(50, [2, 2, 2]), classes=[1, 3]).classify(3)
+
+
+@pytest.mark.parametrize(
+    ("name", "natural", "written"),
+    [
+        ("dependent", ("a", 1), [["a", "1"]]),
+        ("dependent", [("a", "b"), ["c", "d"]], [["a", "b"], ["c", "d"]]),
+        ("dependent", [], []),
+        ("merge", (1, 2), [{"categories": ["1", "2"], "items": None}]),
+        ("merge", [[1, 2], [4, 5]], [{"categories": list(c), "items": None} for c in ("12", "45")]),
+        ("merge", {"q": [1, 2]}, [{"categories": ["1", "2"], "items": ["q"]}]),
+        ("merge", {("p", "q"): [[1, 2]]}, [{"categories": ["1", "2"], "items": ["p", "q"]}]),
+        ("merge", {"categories": [1, 2], "items": 7}, [{"categories": ["1", "2"], "items": ["7"]}]),
+        ("ordinal", "q1", ["q1"]),
+        ("weight", 0, "0"),
+        ("blrt", True, "auto"),
+        ("blrt", False, None),
+        ("blrt", np.int64(50), 50),
+    ],
+)
+def test_settings_take_natural_forms(name, natural, written):
+    spec = make_spec({name: natural})
+    assert spec.model_dump(mode="json")[name] == written
+    assert make_spec(dict(spec)) == spec
+
+
+@pytest.fixture
+def result():
+    return latentia.fit(two_classes(), classes=[1, 2], starts=5)
+
+
+def test_a_bootstrap_test_can_be_added_later(result):
+    assert result.choose(2).blrt(19) is result
+    at_once = latentia.fit(two_classes(), classes=[1, 2], starts=5, blrt=19)
+    assert (result.spec, result.models) == (at_once.spec, at_once.models)
+    assert result.models[1].blrt_p <= 0.05
+    assert result.choice.n_classes == 2
+
+
+def test_a_choice_is_printed_and_saved(result):
+    result.choose(np.int64(2), "Both classes make sense.")
+    assert "You chose 2 classes. Both classes make sense." in str(result)
+    assert json.loads(result.model_dump_json())["choice"]["n_classes"] == 2
+
+
+def test_estimates_come_as_a_frame_and_details_as_text(result):
+    shares = result.estimates(2).query("kind == 'share'")
+    assert shares["class_number"].tolist() == [1, 2]
+    assert shares["value"].tolist() == pytest.approx(result.models[1].class_shares)
+    assert shares["value"].between(shares["lower"], shares["upper"]).all()
+    details = result.details(2)
+    assert all(table.title in repr(details) for table in details)
+    assert f"({shares['se'].iloc[0]:.3f})" in repr(details)
+
+
+@pytest.mark.parametrize("method", ["choose", "estimates", "details"])
+def test_a_model_that_was_not_fitted_is_refused(result, method):
+    with pytest.raises(latentia.InputError, match="no fitted model with 3 classes"):
+        getattr(result, method)(3)
+
+
+def test_the_variants_of_a_fit_include_that_fit(result):
+    compared = latentia.compare(result, by="treatment")
+    assert compared.results[0] is result
+    assert "Ordinal" in repr(compared)
+
+
+def test_only_fits_of_the_same_data_are_compared(result):
+    measured = [latentia.fit(latentia.example("work-scales"), classes=k, starts=2) for k in (2, 3)]
+    assert latentia.compare(measured).agreements[0].n == 800
+    for arguments, settings, message in [
+        ([result, measured[0]], {}, "different data"),
+        ([result], {}, "got 1"),
+        ([result, result], {"by": "merge"}, "either"),
+        ([result], {"by": "colour"}, "choices for 'by'"),
+        ([two_classes()], {}, "either"),
+    ]:
+        with pytest.raises(latentia.InputError, match=message):
+            latentia.compare(*arguments, **settings)

@@ -5,14 +5,12 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pandas as pd
 import psutil
 import pytest
 import typer
 
-from latentia.cli import main
 from latentia.cli.arguments import parse_classes, parse_list
 from latentia.cli.commands import app
 from latentia.report.csv_export import ROWS_PER_CHUNK, csv_chunks
@@ -20,22 +18,6 @@ from tests.conftest import LATENTIA, wait_until
 from tests.server.support import ITEMS, survey
 
 QUICK = ["--classes=1-3", "--starts=5"]
-
-
-@pytest.fixture
-def latentia(monkeypatch, capsys, tmp_path):
-    """Runs a command in a folder that holds survey.csv."""
-    monkeypatch.chdir(tmp_path)
-    survey().to_csv("survey.csv", index=False)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["latentia", *arguments])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        out, err = capsys.readouterr()
-        return SimpleNamespace(out=out, err=err, error=ended.value.code)
-
-    return run
 
 
 def imported_by(*arguments):
@@ -88,7 +70,9 @@ def test_options_reach_the_spec(latentia):
     assert (spec["categorical"], spec["missing"]) == (["q1", "q2"], ["9", "-1"])
 
 
-@pytest.mark.parametrize(("choice", "n_classes"), [([], 2), (["--model=3"], 3)])
+@pytest.mark.parametrize(
+    ("choice", "n_classes"), [([], 2), (["--model=3"], 3), (["--choose=3"], 3)]
+)
 def test_saved_classes_follow_the_input_rows(latentia, choice, n_classes):
     ended = latentia("fit", "survey.csv", *QUICK, "--id=id", "--save-classes=out.csv", *choice)
     saved = pd.read_csv("out.csv")
@@ -116,6 +100,19 @@ def test_names_are_only_text_and_may_hold_commas(latentia):
         (["fit", "survey.csv", "--classes=0-2"], "classes"),
         (["fit", "survey.csv", "--starts=0"], "starts"),
         (["fit", "survey.csv", "--model=9"], "--model 9"),
+        (["fit", "survey.csv", "--choose=0"], "--choose 0"),
+        (["fit", "survey.csv", "--details=2", "--details=9"], "--details 9"),
+        (["fit", "survey.csv", "--reason=Clear"], "--choose"),
+        (["fit", "survey.csv", "--choose=2", f"--reason={'x' * 9999}"], "reason"),
+        (["fit", "survey.csv", "--blrt=many"], "or 'auto'"),
+        (["fit", "survey.csv", "--blrt=0"], "or 'auto'"),
+        (["fit", "survey.csv", "--effort=0"], "effort"),
+        (["fit", "survey.csv", "--weight=nothing"], "nothing"),
+        (["fit", "survey.csv", "--dependent=q1,q2,q3"], "pairs of items"),
+        (["fit", "survey.csv", "--dependent=q1,q9"], "q9"),
+        (["fit", "survey.csv", "--merge=1,3"], "not neighbours"),
+        (["fit", "survey.csv", "--merge=1,2@"], "no item"),
+        (["compare", "survey.csv", "--by=merge"], "no categories are merged"),
         (["fit", "survey.csv", "--id=nobody"], "nobody"),
         (["fit", "survey.csv", "--save-classes=./survey.csv"], "overwrite the input"),
         (["fit", "survey.csv", "--save-classes=absent/out.csv"], "does not exist"),

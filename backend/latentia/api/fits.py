@@ -1,55 +1,101 @@
-"""The Python interface."""
+"""Fitting from Python."""
 
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
-from pydantic import PrivateAttr, ValidationError
+from pydantic import PrivateAttr
 
 from latentia.analyses.choice import suggested_model
 from latentia.analyses.examples import EXAMPLES
-from latentia.analyses.fit import COMPILING, is_compiled, run_fit
+from latentia.analyses.fit import COMPILING, Listener, is_compiled, run_fit
 from latentia.analyses.membership import classify
 from latentia.analyses.results import ClassModel, FitResult
 from latentia.analyses.spec import FitSpec
+from latentia.api.choice import Choice
+from latentia.api.display import show_advice, show_fit, show_sample, show_tables
+from latentia.api.settings import make_spec, readable_errors, spell
+from latentia.api.terminal import Terminal, as_text
 from latentia.data.dataset import Dataset
 from latentia.data.reader import read_dataset
 from latentia.errors import InputError
-from latentia.report.fit_table import fit_table
-from latentia.report.validation import describe_invalid
+from latentia.report.classes import fitted_model
+from latentia.report.model_tables import model_tables
+from latentia.report.table import Table
+
+Data = pd.DataFrame | str | Path
+
+
+class Tables(list[Table]):
+    """A list of tables that prints as text."""
+
+    def __repr__(self) -> str:
+        return as_text(lambda terminal: show_tables(terminal, self))
 
 
 class Fit(FitResult):
-    """A result that keeps its data, so that it can say who is in which class."""
+    """A result that keeps its data, so that it can be taken further."""
 
+    choice: Choice | None = None
     _dataset: Dataset = PrivateAttr()
+
+    @classmethod
+    def run(
+        cls,
+        dataset: Dataset,
+        spec: FitSpec,
+        workers: int | None = None,
+        on_progress: Listener | None = None,
+    ) -> Self:
+        if not is_compiled():
+            print(COMPILING, file=sys.stderr)
+        result = cls(**dict(run_fit(dataset, spec, workers, on_progress)))
+        result._dataset = dataset
+        return result
 
     @property
     def suggested(self) -> ClassModel | None:
         """The usable model with the lowest BIC."""
         return suggested_model(self)
 
+    def choose(self, n_classes: int, reason: str = "") -> Self:
+        """Record in this result which model you chose, and why."""
+        with readable_errors():
+            self.choice = Choice(n_classes=fitted_model(self, n_classes).n_classes, reason=reason)
+        return self
+
+    def estimates(self, n_classes: int) -> pd.DataFrame:
+        """One row per estimate, with its robust standard error and 95% interval."""
+        model = fitted_model(self, n_classes)
+        if not model.estimates:
+            reason = model.unavailable.get("estimates", "")
+            raise InputError(f"The {n_classes}-class model has no table of estimates. {reason}")
+        frame = pd.DataFrame([estimate.model_dump() for estimate in model.estimates])
+        return frame.astype({"class_number": "Int64", "se": float, "lower": float, "upper": float})
+
+    def details(self, n_classes: int) -> Tables:
+        """One model's estimates, tests, fit, classification and search."""
+        return Tables(model_tables(self, n_classes))
+
     def classify(self, n_classes: int, id: str | None = None) -> pd.DataFrame:
         """One row per input row, in order: its `id` column, likeliest class and posteriors."""
         return classify(self._dataset, self, n_classes, id)
 
     def __repr__(self) -> str:
-        table = fit_table(self)
-        cells = [[cell.text + " *"[cell.best] for cell in row.cells] for row in table.rows]
-        frame = pd.DataFrame(cells, columns=[f"{column.title} " for column in table.columns])
-        flags = [f"K = {m.n_classes}: {flag.message}" for m in self.models for flag in m.flags]
-        heading = f"{self.n:,} people, {len(self.items):,} items"
-        return "\n".join(
-            [heading, *self.notes, frame.to_string(index=False), *flags, table.summary]
-        )
+        def show(terminal: Terminal) -> None:
+            show_sample(terminal, self)
+            show_fit(terminal, self, self.choice)
+            show_advice(terminal, self, spell)
+
+        return as_text(show)
 
     __str__ = __repr__
 
 
 def fit(
-    data: pd.DataFrame | str | Path,
+    data: Data,
     items: Iterable[Any] | None = None,
     classes: int | Iterable[int] = range(1, 6),
     *,
@@ -59,24 +105,17 @@ def fit(
     """Fit one model for each number of `classes` to a data frame or a file.
 
     `items` defaults to the columns that look like items, and `workers` to all cores. The `settings`
-    are the other fields of the spec: `starts`, `seed`, `treat`, `categorical`, `continuous`,
-    `variances`, `covariances`, `frequency`, `missing` and `valid`.
+    are the other fields of the spec:
+
+    - the items: `treat`, `categorical`, `ordinal`, `continuous`, `merge`, `missing`, `valid`
+    - the rows: `frequency`, `weight`, `cluster`
+    - the model: `variances`, `covariances`, `dependent`
+    - the search and the test: `starts`, `effort`, `seed`, `blrt`
+
     Raises InputError if the data or the settings cannot be used.
     """
-    given = {name: value for name, value in settings.items() if value is not None}
-    given |= {} if items is None else {"items": items}
-    for name in given.keys() & {"items", "categorical", "continuous", "missing", "valid"}:
-        given[name] = [str(value) for value in _as_list(given[name])]
-    try:
-        spec = FitSpec(classes=_as_list(classes), **given)
-    except ValidationError as error:
-        raise InputError(describe_invalid(error.errors())) from None
-    dataset = read_dataset(data)
-    if not is_compiled():
-        print(COMPILING, file=sys.stderr)
-    result = Fit(**dict(run_fit(dataset, spec, workers)))
-    result._dataset = dataset
-    return result
+    spec = make_spec({"items": items, "classes": classes, **settings})
+    return Fit.run(read_dataset(data), spec, workers)
 
 
 def example(name: str = "student-life") -> pd.DataFrame:
@@ -84,7 +123,3 @@ def example(name: str = "student-life") -> pd.DataFrame:
     if name not in EXAMPLES:
         raise InputError(f"There is no example '{name}'. Choose from {', '.join(EXAMPLES)}.")
     return EXAMPLES[name].frame()
-
-
-def _as_list(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]

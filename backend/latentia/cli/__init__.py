@@ -3,8 +3,8 @@
 import io
 import sys
 
+from latentia.api.text import printable
 from latentia.cli.commands import app
-from latentia.cli.text import printable
 from latentia.errors import InputError
 
 

@@ -1,16 +1,43 @@
-"""Turning what was typed into values."""
+"""Turning what was typed into values, and back."""
 
 import csv
 import os
 import re
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+import shlex
+from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import Any
 
-from pydantic import ValidationError
-
+from latentia.analyses.spec import FitSpec
+from latentia.api.settings import make_spec
+from latentia.data.codebook import Codebook
+from latentia.data.merging import Merge
+from latentia.data.selection import TREATMENTS
 from latentia.errors import InputError
-from latentia.report.validation import describe_invalid
+
+
+def parse_spec(options: Mapping[str, Any], codebook: Codebook) -> FitSpec:
+    """From a command's options, of which those named like the spec's fields count."""
+    columns = {column.name for column in codebook.columns}
+    return make_spec(
+        {
+            name: _parse(name, typed, columns)
+            for name, typed in options.items()
+            if name in FitSpec.model_fields and typed not in (None, (), [])
+        }
+    )
+
+
+def spell(settings: Mapping[str, Any]) -> str:
+    """The options that give these settings."""
+    words = []
+    for name, value in settings.items():
+        if value == []:
+            words.append(f"without --{name}")
+        else:
+            values = map(_spell_merge, value) if name == "merge" else [_spell_list(value)]
+            words += [f"--{name} {shlex.quote(text)}" for text in values]
+    return " ".join(words)
 
 
 def parse_classes(text: str) -> list[int]:
@@ -40,6 +67,13 @@ def parse_list(values: list[str], known: Collection[str] = ()) -> list[str]:
     return names
 
 
+def parse_merge(text: str, columns: Collection[str]) -> Merge:
+    """Read '1,2' or '1,2@q1,q2'. An @ within double quotes is part of a category."""
+    found = re.fullmatch(r'((?:"[^"]*"|[^@])*+)@(.*)', text)
+    categories, items = (found[1], parse_list([found[2]], columns)) if found else (text, None)
+    return Merge(categories=parse_list([categories]), items=items)
+
+
 def check_output(path: Path, inputs: Collection[Path]) -> None:
     """Find out now, rather than after a long fit, that the file cannot be saved."""
     try:
@@ -58,10 +92,29 @@ def check_output(path: Path, inputs: Collection[Path]) -> None:
     raise InputError(f"The classes cannot be saved as {path}: {finding}. Choose another path.")
 
 
-@contextmanager
-def readable_errors(place: str = "") -> Iterator[None]:
-    """Report pydantic's refusals like any other bad input."""
-    try:
-        yield
-    except ValidationError as error:
-        raise InputError(place + describe_invalid(error.errors())) from error
+def _parse(name: str, typed: Any, columns: Collection[str]) -> Any:
+    if name in ("items", *TREATMENTS):
+        return parse_list(typed, columns)
+    match name:
+        case "missing" | "valid":
+            return parse_list(typed)
+        case "classes":
+            return parse_classes(typed)
+        case "dependent":
+            return [parse_list([pair]) for pair in typed]
+        case "merge":
+            return [parse_merge(text, columns) for text in typed]
+    return typed
+
+
+def _spell_merge(fields: Mapping[str, Any]) -> str:
+    return "@".join(_spell_list(part) for part in (fields["categories"], fields["items"]) if part)
+
+
+def _spell_list(value: Any) -> str:
+    if not isinstance(value, list):
+        return str(value)
+    quoted = (
+        '"' + name.replace('"', '""') + '"' if set(name) & set(',"@') else name for name in value
+    )
+    return ",".join(quoted)

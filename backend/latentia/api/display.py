@@ -1,62 +1,77 @@
-"""A result, laid out for a terminal."""
+"""Results as text, the same in a terminal and in Python."""
 
 import math
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from latentia.analyses.choice import CRITERIA
 from latentia.analyses.results import ClassModel, FitResult, ItemSummary, Profile
-from latentia.cli.terminal import Terminal
+from latentia.api.choice import Choice
+from latentia.api.terminal import Terminal
+from latentia.report.advice import advice
+from latentia.report.classes import class_columns, latent_classes
 from latentia.report.fit_table import fit_table
-from latentia.report.text import format_share
+from latentia.report.table import Table, columns, row
+from latentia.report.text import class_count, format_share
 
 
-def show_sample(terminal: Terminal, result: FitResult, items_were_guessed: bool) -> None:
+def show_sample(terminal: Terminal, result: FitResult) -> None:
     excluded = f", {result.n_rows_excluded:,} excluded" if result.n_rows_excluded else ""
     terminal.say(f"{result.n:,} people ({result.n_rows:,} rows read{excluded}).")
     for treat in dict.fromkeys(item.treat for item in result.items):
         names = [item.name for item in result.items if item.treat == treat]
         terminal.say(f"{treat.capitalize()} items ({len(names)}): {', '.join(names)}")
-    if items_were_guessed:
-        terminal.say("These are the columns that look like items. Choose others with --items.")
     for note in result.notes:
         terminal.say(f"Note: {note}")
 
 
-def show_comparison(terminal: Terminal, result: FitResult) -> None:
+def show_fit(terminal: Terminal, result: FitResult, choice: Choice | None) -> None:
     table = fit_table(result)
-    # Two tables, because one would be too wide, and the criteria are read side by side.
-    for of_criteria in (False, True):
-        shown = [
-            index
-            for index, column in enumerate(table.columns)
-            if index > 0 and (column.key in CRITERIA) == of_criteria
-        ]
-        terminal.table(
-            [table.columns[index].title for index in [0, *shown]],
-            [
-                [f"{row.n_classes}{' !' if row.flags else ''}"]
-                + [f"{'*' if row.cells[i].best else ''}{row.cells[i].text}" for i in shown]
-                for row in table.rows
-            ],
-        )
+    terminal.table(table)
+    terminal.say("* marks the choice of each column's index.", "dim")
+    for model in result.models:
+        for flag in model.flags:
+            terminal.say(f"! K={model.n_classes} is not usable. {flag.message}", "yellow")
     terminal.line()
-    flagged = "  ! not usable: see below" if any(row.flags for row in table.rows) else ""
-    terminal.say(f"* the criterion's choice{flagged}", "dim")
     terminal.say(table.summary)
+    if choice:
+        terminal.say(f"You chose {class_count(choice.n_classes)}. {choice.reason}".strip())
 
+
+def show_advice(
+    terminal: Terminal, result: FitResult, spell: Callable[[dict[str, Any]], str]
+) -> None:
+    """`spell` writes settings as the user would type them."""
+    for each in advice(result):
+        terminal.heading(each.title)
+        terminal.say(each.text)
+        for offer in each.offers:
+            changes = {k: v for k, v in offer.changes.items() if v != getattr(result.spec, k)}
+            terminal.say(f"{offer.label}: {spell(changes)}")
+
+
+def show_search(terminal: Terminal, result: FitResult) -> None:
     terminal.heading("Search")
     for model in result.models:
         if model.search:
             terminal.say(f"K={model.n_classes}: {model.search.message}")
-        for flag in model.flags:
-            terminal.say(f"K={model.n_classes} ! {flag.message}", "yellow")
+
+
+def show_tables(terminal: Terminal, tables: Sequence[Table]) -> None:
+    for table in tables:
+        terminal.table(table)
 
 
 def show_model(terminal: Terminal, result: FitResult, model: ClassModel, reason: str) -> None:
-    terminal.heading(f"The {model.n_classes}-class model{reason}")
     rows = [["Share of people", *map(format_share, model.class_shares or [])]]
     for item, profile in zip(result.items, model.profiles, strict=True):
         rows += _profile_rows(item, profile)
-    terminal.table(["", *(f"Class {k + 1}" for k in range(model.n_classes))], rows)
+    terminal.table(
+        Table(
+            title=f"The {model.n_classes}-class model{reason}",
+            columns=columns(item="") + class_columns(latent_classes(model)),
+            rows=[row(*cells) for cells in rows],
+        )
+    )
 
 
 def _profile_rows(item: ItemSummary, profile: Profile) -> list[list[str]]:

@@ -1,0 +1,85 @@
+"""Comparing fits from Python."""
+
+from collections.abc import Sequence
+from typing import Any, Self, get_args
+
+from latentia.analyses import compare as analysis
+from latentia.analyses.compare import By, Comparison, check_count, variants
+from latentia.api.display import show_tables
+from latentia.api.fits import Data, Fit
+from latentia.api.settings import make_spec
+from latentia.api.terminal import Terminal, as_text
+from latentia.data.dataset import Dataset
+from latentia.data.reader import read_dataset
+from latentia.data.wording import listing
+from latentia.errors import InputError
+from latentia.report.comparison_tables import comparison_tables
+from latentia.report.verdict import verdict
+
+
+class Compared(Comparison):
+    """A comparison with the whole result of each of its fits."""
+
+    results: list[Fit]
+
+    @classmethod
+    def of(cls, results: list[Fit]) -> Self:
+        check_count(len(results))
+        dataset = results[0]._dataset
+        if not all(_same_cells(result._dataset, dataset) for result in results):
+            raise InputError(
+                "These fits are of different data. Fit them all to the same frame or file, and "
+                "use settings such as 'items' and 'merge' for their differences."
+            )
+        return cls(**dict(analysis.compare(dataset, results)), results=results)
+
+    def show(self, terminal: Terminal) -> None:
+        show_tables(terminal, comparison_tables(self))
+        terminal.heading("Each fit on its own")
+        for fit, result in zip(self.fits, self.results, strict=True):
+            terminal.say(f"{fit.label}: {verdict(result)}")
+
+    def __repr__(self) -> str:
+        return as_text(self.show)
+
+    __str__ = __repr__
+
+
+def compare(
+    *sources: Fit | Sequence[Fit] | Data,
+    by: By | None = None,
+    workers: int | None = None,
+    **settings: Any,
+) -> Compared:
+    """Put fits of the same data side by side: what each selects, and how far they agree.
+
+    - `compare(first, second, ...)` compares finished fits.
+    - `compare(result, by=...)` fits the variants of one.
+    - `compare(data, by=..., **settings)` fits them all, with the settings of `fit`.
+
+    `by` is "treatment", "structure", "merge" or "dependence".
+    """
+    given: list[Any] = []
+    for source in sources:
+        given += source if isinstance(source, list | tuple) else [source]
+    fits = [source for source in given if isinstance(source, Fit)]
+    if by is None and len(fits) == len(given) and not settings:
+        return Compared.of(fits)
+    if by is None or by not in get_args(By) or len(given) != 1:
+        raise InputError(
+            "Give compare() either several fits alone, or one fit or data set and 'by'. "
+            f"The choices for 'by' are {listing(get_args(By))}."
+        )
+    dataset = fits[0]._dataset if fits else read_dataset(given[0])
+    spec = make_spec({**(dict(fits[0].spec) if fits else {}), **settings})
+    return Compared.of(
+        [
+            fits[0] if fits and variant == fits[0].spec else Fit.run(dataset, variant, workers)
+            for variant in variants(dataset.codebook, spec, by)
+        ]
+    )
+
+
+def _same_cells(one: Dataset, other: Dataset) -> bool:
+    # Through pandas, because to Arrow a missing measurement never equals another.
+    return one is other or bool(one.table.to_pandas().equals(other.table.to_pandas()))

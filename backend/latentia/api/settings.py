@@ -1,0 +1,101 @@
+"""Settings in the forms that come naturally in Python, made into a spec."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from numbers import Integral
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from latentia.analyses.spec import MAX_DRAWS, FitSpec
+from latentia.data.selection import TREATMENTS
+from latentia.errors import InputError
+from latentia.report.validation import describe_invalid
+
+
+def make_spec(settings: Mapping[str, Any]) -> FitSpec:
+    """A setting that is None keeps its default."""
+    given = {name: _plain(name, value) for name, value in settings.items() if value is not None}
+    with readable_errors():
+        return FitSpec(**given)
+
+
+def spell(settings: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in settings.items())
+
+
+@contextmanager
+def readable_errors(place: str = "") -> Iterator[None]:
+    """Report pydantic's refusals like any other bad input."""
+    try:
+        yield
+    except ValidationError as error:
+        raise InputError(place + describe_invalid(error.errors())) from None
+
+
+def _plain(name: str, value: Any) -> Any:
+    if name in ("items", *TREATMENTS, "missing", "valid"):
+        return _names(value)
+    match name, value:
+        case "classes", _:
+            return _as_list(value)
+        case "frequency" | "weight" | "cluster", Integral():  # A frame's columns can be numbers.
+            return str(value)
+        case "blrt", _:
+            return _draws(value)
+        case "dependent", _:
+            return [_pair(_names(pair)) for pair in _groups(value)]
+        case "merge", _:
+            return [merge for group in _groups(value) for merge in _merges(group)]
+    return value
+
+
+def _draws(value: Any) -> int | str | None:
+    if isinstance(value, bool) or value == "auto":
+        return "auto" if value else None
+    if re.fullmatch(r"\d{1,9}", str(value)) and 1 <= int(value) <= MAX_DRAWS:
+        return int(value)
+    raise InputError(
+        f"'blrt' cannot be {value!r:.60}. Give from 1 to {MAX_DRAWS:,} draws, or 'auto'."
+    )
+
+
+def _pair(names: list[str]) -> list[str]:
+    if len(names) != 2:
+        raise InputError(f"'dependent' takes pairs of items, but got {names}. Give two at a time.")
+    return names
+
+
+def _merges(value: Any) -> list[dict[str, Any]]:
+    """From categories, from {item: categories}, or from the fields of a merge."""
+    if not isinstance(value, Mapping | BaseModel):
+        return [{"categories": _names(value)}]
+    fields = dict(value)
+    if "categories" in fields:
+        return [{key: None if part is None else _names(part) for key, part in fields.items()}]
+    return [
+        {"categories": _names(categories), "items": _names(items)}
+        for items, groups in fields.items()
+        for categories in _groups(groups)
+    ]
+
+
+def _groups(value: Any) -> list[Any]:
+    """Several groups, of which a single one may be given without the list around it."""
+    if isinstance(value, Mapping | BaseModel):
+        return [value]
+    parts = _as_list(value)
+    return parts if not parts or any(map(_is_collection, parts)) else [parts]
+
+
+def _names(value: Any) -> list[str]:
+    return [str(part) for part in _as_list(value)]
+
+
+def _as_list(value: Any) -> list[Any]:
+    return list(value) if _is_collection(value) else [value]
+
+
+def _is_collection(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)

@@ -1,0 +1,109 @@
+"""Printing sentences and tables. Text is only ever text, and no number is cut short."""
+
+import io
+import shutil
+from collections.abc import Callable
+from itertools import groupby
+from typing import Any
+
+import rich.table
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+
+from latentia.api.text import printable
+from latentia.report.table import Row, Table
+
+MAX_LABEL_WIDTH = 36
+GAP = 2
+NOTEBOOK_SIZE = (120, 40)
+
+
+class Terminal(Console):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(markup=False, emoji=False, highlight=False, force_jupyter=False, **options)
+
+    def say(self, text: str, style: str | None = None) -> None:
+        # A file or a pipe gets whole lines, which can be searched.
+        self.print(printable(text), style=style, soft_wrap=not self.is_terminal)
+
+    def heading(self, text: str) -> None:
+        self.line()
+        self.say(text, "bold")
+
+    def table(self, table: Table) -> None:
+        """A wide table is printed in parts, each with the columns that name the rows."""
+        self.heading(table.title)
+        if table.rows:
+            lines = [[printable(column.title) for column in table.columns]]
+            lines += map(_texts, table.rows)
+            widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+            labels = range(table.n_labels)
+            for i in labels:
+                widths[i] = min(widths[i], MAX_LABEL_WIDTH, self.width // 2 // len(labels))
+            for part in _parts(table, widths, self.width):
+                self._grid(lines, {i: widths[i] for i in [*labels, *part]}, len(labels))
+            self.line()
+        for note in filter(None, [table.note, *_footnotes(table)]):
+            self.say(note, "dim")
+
+    def _grid(self, lines: list[list[str]], widths: dict[int, int], n_labels: int) -> None:
+        grid = rich.table.Table(
+            box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, GAP - 1)
+        )
+        for i, width in widths.items():
+            justify: Any = "left" if i < n_labels else "right"
+            grid.add_column(lines[0][i], justify=justify, max_width=width, overflow="fold")
+        for line in lines[1:]:
+            grid.add_row(*(line[i] for i in widths))
+        self.line()
+        self.print(grid)
+
+
+def as_text(show: Callable[[Terminal], None]) -> str:
+    """What `show` prints, without colours."""
+    text = io.StringIO()
+    width = shutil.get_terminal_size(NOTEBOOK_SIZE).columns
+    show(Terminal(file=text, width=width, force_terminal=False))
+    return text.getvalue().strip("\n")
+
+
+def _texts(row: Row) -> list[str]:
+    texts = ["*" * c.best + "\n".join(map(printable, c.text.split("\n"))) for c in row.cells]
+    return [f"{texts[0]} !" if row.flags else texts[0], *texts[1:]]
+
+
+def _width(text: str) -> int:
+    return max(map(cell_len, text.split("\n")))
+
+
+def _parts(table: Table, widths: list[int], room: int) -> list[list[int]]:
+    """The columns of each part. A group stays together, in the first part that has room for it."""
+
+    def fits(columns: list[int]) -> bool:
+        return sum(GAP + widths[i] for i in [*range(table.n_labels), *columns]) - GAP <= room
+
+    parts: list[list[int]] = []
+    for name, found in groupby(
+        range(table.n_labels, len(widths)), lambda i: table.columns[i].group
+    ):
+        group = list(found)
+        whole = bool(name) and fits(group)
+        for columns in [group] if whole else [[i] for i in group]:
+            home = next((p for p in (parts if whole else parts[-1:]) if fits(p + columns)), None)
+            if home is None:
+                parts.append(columns)
+            else:
+                home.extend(columns)
+    return parts or [[]]
+
+
+def _footnotes(table: Table) -> list[str]:
+    """Each different note once: after the place of its cell, or the text that its cells share."""
+    places: dict[tuple[str, str], list[str]] = {}
+    for row in table.rows:
+        for column, cell in zip(table.columns, row.cells, strict=True):
+            if cell.note:
+                key = (cell.text.split("\n")[-1], cell.note)
+                places.setdefault(key, []).append(f"{column.title}, row {row.cells[0].text}")
+    return [f"{text if at[1:] else at[0]}: {note}" for (text, note), at in places.items()]

@@ -1,0 +1,44 @@
+"""What analysis commands share. A result goes to stdout, and all else to stderr."""
+
+import sys
+
+from pydantic import BaseModel
+from rich import progress as bars
+
+from latentia.analyses.results import FitResult, Progress
+from latentia.analyses.spec import FitSpec
+from latentia.api import display
+from latentia.api.fits import Fit
+from latentia.api.terminal import Terminal
+from latentia.data.dataset import Dataset
+
+
+def fit_with_progress(
+    dataset: Dataset, spec: FitSpec, workers: int | None, stderr: Terminal, label: str = ""
+) -> Fit:
+    with bars.Progress(
+        bars.BarColumn(bar_width=24),
+        bars.TaskProgressColumn(),
+        bars.TimeElapsedColumn(),
+        bars.TextColumn("{task.description}", markup=False),
+        console=stderr,
+        transient=True,
+        disable=not stderr.is_terminal,
+    ) as bar:
+        task = bar.add_task("Starting", total=1)
+
+        def advance(progress: Progress, _: FitResult) -> None:
+            bar.update(task, completed=progress.fraction, description=label + progress.message)
+
+        return Fit.run(dataset, spec, workers, advance)
+
+
+def introduce(terminal: Terminal, result: FitResult, asked: FitSpec) -> None:
+    display.show_sample(terminal, result)
+    if asked.items is None:
+        terminal.say("The items are the columns that look like items. Choose others with --items.")
+
+
+def print_json(record: BaseModel) -> None:
+    sys.stdout.buffer.write(record.model_dump_json(indent=2).encode() + b"\n")
+    sys.stdout.buffer.flush()

@@ -1,0 +1,162 @@
+"""Comparisons of fits, against scikit-learn and against counting by brute force."""
+
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics.cluster import contingency_matrix
+
+import latentia
+from latentia.analyses.compare import adjusted_rand_index, fingerprint, labels, variants
+from latentia.analyses.spec import FitSpec
+from latentia.data.reader import read_dataset
+from latentia.data.selection import choose_items
+from tests.server.support import ITEMS, survey
+
+QUICK = {"classes": [1, 2, 3], "starts": 5}
+
+
+@pytest.fixture(scope="module")
+def frame():
+    frame = survey().astype(dict.fromkeys(ITEMS, "Int64"))
+    frame.loc[:4, ITEMS] = pd.NA
+    rng = np.random.default_rng(1)
+    return frame.assign(
+        smokes=rng.choice(["yes", "no"], len(frame)),
+        region=rng.choice(["north", "east", "coast"], len(frame)),
+        height=rng.normal(170, 9, len(frame)).round(1),
+        w=rng.uniform(0.5, 2, len(frame)),
+    )
+
+
+@pytest.fixture(scope="module")
+def codebook(frame):
+    return read_dataset(frame).codebook
+
+
+@pytest.fixture(scope="module")
+def treatments(frame):
+    return latentia.compare(frame, by="treatment", items=ITEMS, **QUICK)
+
+
+@pytest.mark.parametrize(
+    ("n", "k", "m"), [(1, 1, 1), (50, 1, 1), (50, 1, 3), (4, 9, 9), (900, 3, 5)]
+)
+def test_the_adjusted_rand_index_is_that_of_scikit_learn(n, k, m):
+    rng = np.random.default_rng(n + m)
+    one = rng.integers(k, size=n)
+    other = np.where(rng.random(n) < 0.6, one % m, rng.integers(m, size=n))
+    found = adjusted_rand_index(contingency_matrix(one, other).astype(float))
+    assert found == pytest.approx(adjusted_rand_score(one, other), abs=1e-12)
+
+
+def test_the_adjusted_rand_index_cannot_overflow():
+    assert adjusted_rand_index(np.array([[3e12, 1e12], [1e12, 3e12]])) == pytest.approx(0.25)
+
+
+def test_agreement_is_that_of_the_saved_classes(treatments):
+    assert sum(pair.selected for pair in treatments.agreements) == 3
+    assert any(pair.n_classes == pair.other_n_classes == 3 for pair in treatments.agreements)
+    for pair in treatments.agreements:
+        one = treatments.results[pair.fit].classify(pair.n_classes)["class"].dropna()
+        other = treatments.results[pair.other_fit].classify(pair.other_n_classes)["class"].dropna()
+        assert pair.n == len(one) == 295
+        assert pair.adjusted_rand_index == pytest.approx(adjusted_rand_score(one, other))
+        for (k, m), count in pd.crosstab(one, other).stack().items():
+            assert pair.cross_table[k - 1][m - 1] == count
+        best = max(
+            (one.map(lambda k, p=p: p[k - 1]) == other).mean() for p in permutations([1, 2, 3])
+        )
+        matched = (one.map(lambda k, pair=pair: pair.matches[k - 1] or 0) == other).mean()
+        assert pair.share_agreeing == pytest.approx(best) == matched
+
+
+def test_a_continuous_fit_is_never_ranked_against_the_others(treatments):
+    assert [fit.label for fit in treatments.fits] == ["Categorical", "Ordinal", "Continuous"]
+    assert [group.fits for group in treatments.groups] == [[0, 1], [2]]
+    assert "density" in treatments.why_not_comparable
+    # The answers are binomial, which the ordinal form describes with far fewer parameters.
+    assert treatments.groups[0].best["bic"].model_dump() == {"fit": 1, "n_classes": 2}
+    for fit, result in zip(treatments.fits, treatments.results, strict=True):
+        assert fit.selected["bic"] == result.suggested.n_classes
+
+
+def test_structures_compete_in_one_group():
+    found = latentia.compare(
+        latentia.example("work-scales"), by="structure", classes=[1, 4], starts=5
+    )
+    assert len({fit.label for fit in found.fits}) == 6
+    assert found.why_not_comparable is None
+    best = found.groups[0].best["bic"]
+    assert (found.fits[best.fit].label, best.n_classes) == ("Equal variances, no covariances", 4)
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"items": ITEMS[:4]}, "different items"),
+        ({"merge": [4, 5]}, "merge"),
+        ({"missing": 3}, "missing"),
+        ({"weight": "w"}, "weight"),
+        ({"items": ITEMS[::-1], "seed": 2, "cluster": "region"}, None),
+        ({"dependent": ("q1", "q2")}, None),
+    ],
+)
+def test_only_likelihoods_of_the_same_answers_are_comparable(frame, treatments, change, reason):
+    other = latentia.fit(frame, **{"items": ITEMS, **QUICK, **change})
+    found = latentia.compare(treatments.results[0], other)
+    assert found.fits[0].label != found.fits[1].label
+    assert len(found.groups) == (2 if reason else 1)
+    assert reason in found.why_not_comparable if reason else found.why_not_comparable is None
+
+
+def test_a_frequency_counts_as_that_many_people(frame):
+    counted = frame[ITEMS].value_counts().reset_index(name="n")
+    rows, patterns = (
+        latentia.compare(data, by="merge", items=ITEMS, merge=[1, 2], classes=2, **more).agreements
+        for data, more in [(frame, {}), (counted, {"frequency": "n"})]
+    )
+    assert rows == patterns
+
+
+def test_a_fit_without_a_usable_model_selects_nothing(frame):
+    fits = [latentia.fit(frame, ITEMS[:2], classes, starts=2) for classes in (1, 9)]
+    found = latentia.compare(fits)
+    assert (found.fits[1].selected, found.agreements) == ({}, [])
+    assert [fit.label for fit in found.fits] == ["Fit 1", "Fit 2"]
+    assert "None of these models is usable" in str(found)
+
+
+def test_only_rating_scales_change_their_treatment(codebook):
+    spec = FitSpec(items=["q1", "smokes", "region", "height"])
+    found = variants(codebook, spec, "treatment")
+    assert found[0] is spec
+    assert [[item.treat for item in choose_items(codebook, each)] for each in found] == [
+        [treat, "categorical", "categorical", "continuous"]
+        for treat in ("categorical", "ordinal", "continuous")
+    ]
+
+
+def test_a_mixed_treatment_is_compared_with_the_pure_ones(codebook):
+    found = variants(codebook, FitSpec(items=ITEMS, ordinal=["q1"]), "treatment")
+    assert labels(codebook, found)[3:] == ["4 categorical + 1 ordinal"]
+
+
+def test_one_measurement_has_no_covariances_to_vary(codebook):
+    found = variants(codebook, FitSpec(items=["q1", "height"]), "structure")
+    assert labels(codebook, found) == ["Equal variances", "Varying variances"]
+
+
+def test_the_same_analysis_in_other_words_has_the_same_fingerprint(codebook):
+    plain = fingerprint(codebook, FitSpec(items=ITEMS))
+    wordy = FitSpec(items=ITEMS, treat="ordinal", categorical=ITEMS, variances="varying")
+    assert fingerprint(codebook, wordy) == plain
+    assert fingerprint(codebook, FitSpec(items=ITEMS, seed=2)) != plain
+
+
+@pytest.mark.parametrize("by", ["treatment", "structure", "merge", "dependence"])
+def test_a_spec_without_variants_says_what_it_lacks(codebook, by):
+    with pytest.raises(latentia.InputError, match=f"nothing to compare by {by}, because"):
+        variants(codebook, FitSpec(items=["smokes", "region"]), by)
