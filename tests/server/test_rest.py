@@ -71,6 +71,16 @@ def test_class_names_are_kept_for_each_model_and_label_its_figure(server, fitted
     assert "one name for each class" in refusal(too_few, 422)
 
 
+def test_a_choice_is_kept_until_it_is_withdrawn(server, fitted):
+    choice = {"n_classes": 3, "reason": "The third class is known from interviews."}
+    assert server.api.put(f"{fitted}/choice", json=choice).json() == choice
+    for body in ({"n_classes": 4}, {}, {"n_classes": 2, "reasons": ""}):
+        refusal(server.api.put(f"{fitted}/choice", json=body), 422)
+    assert server.api.get(fitted).json()["choice"] == choice
+    assert server.api.delete(f"{fitted}/choice").status_code == 204
+    assert server.api.get(fitted).json()["choice"] is None
+
+
 def test_exported_classes_have_a_row_for_every_row_and_no_formulas(server, fitted):
     response = server.api.get(f"{fitted}/models/2/classes.csv?id_column=id")
     classes = pd.read_csv(io.BytesIO(response.content))
@@ -139,6 +149,10 @@ def test_only_the_last_part_of_a_file_name_is_kept(server, name):
         ({"items": ["q1", "q2", "constant"]}, "constant"),
         ({"items": ["q1", "q2", "comment"]}, "comment"),
         ({"items": ["q1", "q9"]}, "q9"),
+        ({"dependent": [["q1", "q9"]]}, "q9"),
+        ({"weight": "nothing"}, "nothing"),
+        ({"merge": [{"categories": ["1", "3"]}]}, "not neighbours"),
+        ({"blrt": 0}, "'spec.blrt'"),
         ({"classes": [0]}, "spec.classes"),
         ({"classes": []}, "spec.classes"),
         ({"starts": "many"}, "many"),

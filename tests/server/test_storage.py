@@ -9,6 +9,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import select, text, update
 
+from latentia.analyses.results import FitResult
 from latentia.analyses.spec import FitSpec
 from latentia.errors import InputError
 from latentia.server.accounts import issue_token, owner_id, redeem_link
@@ -90,6 +91,42 @@ def test_a_job_that_never_outlives_the_server_is_given_up(folder):
         queue.recover()
     with folder.transaction() as db:
         assert db.scalar(select(JobRow.status)) == "failed"
+
+
+def finished_fit(queue):
+    lease = queue.claim()
+    empty = {"n": 0, "n_rows": 0, "n_rows_excluded": 0, "notes": [], "items": [], "models": []}
+    queue.finish(lease, FitResult(version="0", spec=lease.spec, **empty))
+    return lease.analysis_id
+
+
+def test_a_bootstrap_test_makes_way_for_any_number_of_fits(folder):
+    queue = filled_queue(folder)
+    queue.request_blrt(finished_fit(queue), "auto")
+    for _ in range(MAX_ATTEMPTS + 1):
+        test = queue.claim()
+        assert test.bootstrap[1] == "auto"
+        assert not queue.make_way(test)
+        filled_queue(folder)
+        assert queue.make_way(test)
+        finished_fit(queue)
+    last = queue.claim()
+    queue.record_crash(test)
+    assert queue.renew(last)
+    queue.recover()
+    assert queue.claim().bootstrap
+
+
+def test_only_other_draws_restart_a_running_bootstrap_test(folder):
+    queue = filled_queue(folder)
+    analysis_id = finished_fit(queue)
+    queue.request_blrt(analysis_id, 100)
+    first = queue.claim()
+    queue.request_blrt(analysis_id, 100)
+    assert queue.renew(first)
+    queue.request_blrt(analysis_id, 200)
+    assert queue.claim().bootstrap[1] == 200
+    assert not queue.renew(first)
 
 
 def test_an_expired_link_does_not_sign_in(folder):
