@@ -12,7 +12,7 @@ import latentia
 from latentia.analyses.compare import adjusted_rand_index, fingerprint, labels, variants
 from latentia.analyses.spec import FitSpec
 from latentia.data.reader import read_dataset
-from latentia.data.selection import choose_items
+from latentia.data.selection import TREATMENTS, choose_items
 from tests.server.support import ITEMS, survey
 
 QUICK = {"classes": [1, 2, 3], "starts": 5}
@@ -137,6 +137,21 @@ def test_only_rating_scales_change_their_treatment(codebook):
         [treat, "categorical", "categorical", "continuous"]
         for treat in ("categorical", "ordinal", "continuous")
     ]
+
+
+def test_labels_that_the_user_orders_are_a_rating_scale(codebook):
+    spec = FitSpec(items=["smokes", "region"], order=[["north", "east", "coast"]])
+    found = variants(codebook, spec, "treatment")
+    assert [choose_items(codebook, each)[1].treat for each in found] == list(TREATMENTS)
+
+
+@pytest.mark.parametrize(("treat", "n_groups"), [("categorical", 1), ("continuous", 2)])
+def test_another_order_gives_a_continuous_item_other_numbers(frame, treat, n_groups):
+    fits = [
+        latentia.fit(frame, ["q1", "region"], 1, treat=treat, order=order)
+        for order in (["north", "east", "coast"], ["east", "north", "coast"])
+    ]
+    assert len(latentia.compare(fits).groups) == n_groups
 
 
 def test_a_mixed_treatment_is_compared_with_the_pure_ones(codebook):

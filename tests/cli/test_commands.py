@@ -11,6 +11,7 @@ import psutil
 import pytest
 import typer
 
+from latentia.analyses.spec import FitSpec
 from latentia.cli.arguments import parse_classes, parse_list
 from latentia.cli.commands import app
 from latentia.report.csv_export import ROWS_PER_CHUNK, csv_chunks
@@ -68,6 +69,23 @@ def test_options_reach_the_spec(latentia):
     spec = json.loads(latentia("fit", "survey.csv", *QUICK, *options, "--json").out)["spec"]
     assert (spec["treat"], spec["variances"]) == ("continuous", "varying")
     assert (spec["categorical"], spec["missing"]) == (["q1", "q2"], ["9", "-1"])
+
+
+@pytest.mark.parametrize(("mark", "mean"), [("--thousands", 1075), ("--decimal", 475.6)])
+def test_options_answer_the_readers_questions(latentia, mark, mean):
+    cells = {"pay, net": ["950", "1,200"] * 30, "sport": ["nie", "oft", "ja, immer"] * 20}
+    pd.DataFrame(cells).to_csv("doubtful.csv", index=False)
+    fit = ["fit", "doubtful.csv", '--items="pay, net",sport', "--treat=continuous", "--classes=1"]
+    assert "'thousands'" in latentia(*fit).error
+    assert "'order'" in latentia(*fit, mark, "pay, net").error
+    ended = latentia(*fit, mark, "pay, net", '--order=nie,oft,"ja, immer"', "--json")
+    assert [item["mean"] for item in json.loads(ended.out)["items"]] == pytest.approx([mean, 2])
+
+
+def test_every_field_of_the_spec_is_an_option():
+    for name in "fit", "compare":
+        options = {option.name for option in typer.main.get_command(app).commands[name].params}
+        assert FitSpec.model_fields.keys() - options == {"kind"}
 
 
 @pytest.mark.parametrize(

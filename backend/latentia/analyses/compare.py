@@ -16,10 +16,10 @@ from latentia.analyses.record import Record
 from latentia.analyses.results import FitResult, Flag
 from latentia.analyses.spec import FitSpec
 from latentia.data.cells import answer_key
-from latentia.data.codebook import Codebook
+from latentia.data.codebook import Codebook, Column
 from latentia.data.dataset import Dataset
 from latentia.data.design import read_frequencies
-from latentia.data.selection import TREATMENTS, Item, Treatment, choose_items, find_columns
+from latentia.data.selection import TREATMENTS, Item, Treatment, choose_columns, choose_items
 from latentia.data.wording import counted
 from latentia.engine.options import Covariances, Variances
 from latentia.errors import InputError
@@ -95,11 +95,12 @@ class Comparison(Record):
 
 def variants(codebook: Codebook, spec: FitSpec, by: By) -> list[FitSpec]:
     """The specs to compare, with `spec` itself among them. Those that cannot run are left out."""
-    items = choose_items(codebook, spec)
+    chosen = choose_columns(codebook, spec)
+    names = [item.name for item, _ in chosen]
     found: list[FitSpec] = []
-    for changes in _changes(codebook, items, by):
+    for changes in _changes(chosen, by):
         with suppress(InputError):
-            variant = spec.model_copy(update={"items": [item.name for item in items], **changes})
+            variant = spec.model_copy(update={"items": names, **changes})
             choose_items(codebook, variant)
             found.append(variant)
     distinct = {fingerprint(codebook, each): each for each in [*found, spec]}
@@ -167,12 +168,12 @@ _NEEDS: dict[By, str] = {
 }
 
 
-def _changes(codebook: Codebook, items: list[Item], by: By) -> list[dict[str, Any]]:
+def _changes(chosen: list[tuple[Item, Column]], by: By) -> list[dict[str, Any]]:
     match by:
         case "treatment":
-            return [_treating_scales_as(treat, codebook, items) for treat in TREATMENTS]
+            return [_treating_scales_as(treat, chosen) for treat in TREATMENTS]
         case "structure":
-            several = sum(item.treat == "continuous" for item in items) > 1
+            several = sum(item.treat == "continuous" for item, _ in chosen) > 1
             structures = product(
                 get_args(Covariances) if several else ["zero"], get_args(Variances)
             )
@@ -183,10 +184,10 @@ def _changes(codebook: Codebook, items: list[Item], by: By) -> list[dict[str, An
             return [{"dependent": []}]
 
 
-def _treating_scales_as(treat: Treatment, codebook: Codebook, items: list[Item]) -> dict[str, Any]:
+def _treating_scales_as(treat: Treatment, chosen: list[tuple[Item, Column]]) -> dict[str, Any]:
     """Measurements stay continuous. Labels have no order, and two answers need none."""
     wanted: dict[str, Treatment] = {}
-    for item, column in zip(items, find_columns(codebook, [i.name for i in items]), strict=True):
+    for item, column in chosen:
         if item.treat == "continuous" and column.kind == "continuous":
             wanted[item.name] = "continuous"
         elif column.ordered and len(column.categories) > 2:
@@ -231,16 +232,23 @@ def _compared(label: str, result: FitResult) -> ComparedFit:
 def _basis(result: FitResult) -> dict[str, object]:
     """What a likelihood is the likelihood of, keyed by the words for a difference in it."""
     spec, items = result.spec, result.items
+    continuous = {item.name for item in items if item.treat == "continuous"}
     return {
         "use different items": {item.name for item in items},
-        "treat the same item as continuous and as categories, and a density is not a probability": {
-            item.name for item in items if item.treat == "continuous"
-        },
+        "treat the same item as continuous and as categories, and a density is not a probability": (
+            continuous
+        ),
         "merge categories differently": {
             (item.name, *sorted(whole.parts)) for item in items for whole in item.merged
         },
         "read different codes as missing": [
             set(map(answer_key, codes)) for codes in (spec.missing, spec.valid)
+        ],
+        "read the same cells as different numbers": [
+            set(spec.decimal),
+            set(spec.thousands),
+            # An order changes only the model of an ordinal item, but the data of a continuous one.
+            spec.order if continuous else [],
         ],
         "count or weight the rows differently": (spec.frequency or None, spec.weight or None),
     }
@@ -276,9 +284,7 @@ def _group(fits: list[ComparedFit], members: list[int]) -> Group:
 def _agreements(
     dataset: Dataset, results: Sequence[FitResult], fits: list[ComparedFit]
 ) -> Iterator[Agreement]:
-    from latentia.analyses.membership import (
-        classify,
-    )  # Loading numba would slow the server's start.
+    from latentia.analyses.membership import classify  # Loading numba would slow every start.
 
     @cache
     def classes(fit: int, n_classes: int) -> NDArray[np.int8]:

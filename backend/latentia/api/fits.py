@@ -107,7 +107,8 @@ def fit(
     `items` defaults to the columns that look like items, and `workers` to all cores. The `settings`
     are the other fields of the spec:
 
-    - the items: `treat`, `categorical`, `ordinal`, `continuous`, `merge`, `missing`, `valid`
+    - the items: `treat`, `categorical`, `ordinal`, `continuous`, `merge`
+    - their cells: `missing`, `valid`, `order`, `decimal`, `thousands`
     - the rows: `frequency`, `weight`, `cluster`
     - the model: `variances`, `covariances`, `dependent`
     - the search and the test: `starts`, `effort`, `seed`, `blrt`

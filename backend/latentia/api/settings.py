@@ -13,6 +13,9 @@ from latentia.data.selection import TREATMENTS
 from latentia.errors import InputError
 from latentia.report.validation import describe_invalid
 
+COLUMN_LISTS = ("items", *TREATMENTS, "decimal", "thousands")
+CODE_LISTS = ("missing", "valid")
+
 
 def make_spec(settings: Mapping[str, Any]) -> FitSpec:
     """A setting that is None keeps its default."""
@@ -35,7 +38,7 @@ def readable_errors(place: str = "") -> Iterator[None]:
 
 
 def _plain(name: str, value: Any) -> Any:
-    if name in ("items", *TREATMENTS, "missing", "valid"):
+    if name in COLUMN_LISTS + CODE_LISTS:
         return _names(value)
     match name, value:
         case "classes", _:
@@ -46,6 +49,8 @@ def _plain(name: str, value: Any) -> Any:
             return _draws(value)
         case "dependent", _:
             return [_pair(_names(pair)) for pair in _groups(value)]
+        case "order", _:
+            return [_names(scale) for scale in _groups(value)]
         case "merge", _:
             return [merge for group in _groups(value) for merge in _merges(group)]
     return value

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from latentia.analyses.spec import FitSpec
-from latentia.api.settings import make_spec
+from latentia.api.settings import CODE_LISTS, COLUMN_LISTS, make_spec
 from latentia.data.codebook import Codebook
 from latentia.data.merging import Merge
-from latentia.data.selection import TREATMENTS
 from latentia.errors import InputError
 
 
@@ -93,15 +92,15 @@ def check_output(path: Path, inputs: Collection[Path]) -> None:
 
 
 def _parse(name: str, typed: Any, columns: Collection[str]) -> Any:
-    if name in ("items", *TREATMENTS):
+    if name in COLUMN_LISTS:
         return parse_list(typed, columns)
+    if name in CODE_LISTS:
+        return parse_list(typed)
     match name:
-        case "missing" | "valid":
-            return parse_list(typed)
         case "classes":
             return parse_classes(typed)
-        case "dependent":
-            return [parse_list([pair]) for pair in typed]
+        case "dependent" | "order":
+            return [parse_list([text]) for text in typed]
         case "merge":
             return [parse_merge(text, columns) for text in typed]
     return typed

@@ -38,6 +38,15 @@ Missing = Annotated[
 Valid = Annotated[
     list[str] | None, option("CODES", "Codes that are answers, though they look missing.")
 ]
+Orders = Annotated[
+    list[str] | None, option("LOW,...,HIGH", "The answers of a scale in order, lowest first.")
+]
+Decimal = Annotated[
+    list[str] | None, option("A,B", "Columns in which 1,3 or 1.200 is a decimal number.")
+]
+Thousands = Annotated[
+    list[str] | None, option("A,B", "Columns in which 1,200 or 1.200 is twelve hundred.")
+]
 Frequency = Annotated[
     str | None, option("COLUMN", "How many people each row stands for; '' for no column.")
 ]
