@@ -5,25 +5,17 @@ from typing import Any, Literal
 from pydantic import Field
 
 from latentia.analyses.record import Record
-from latentia.analyses.results import ClassModel, FitResult, ItemSummary
-from latentia.analyses.spec import MAX_STARTS, FitSpec
+from latentia.analyses.results import FitResult, ItemSummary
+from latentia.analyses.spec import FitSpec
 from latentia.data.merging import Merge
 from latentia.data.selection import TREATMENTS
 from latentia.data.wording import counted, listing, quote
-from latentia.report.model_tables import listed_residuals
+from latentia.report.offers import Offer
 from latentia.report.text import format_share
 
 FEW_CATEGORIES = 7
 RARE_SHARE = 0.02
 _CASES_NAMED = 3
-_MAX_EFFORT = 64
-
-
-class Offer(Record):
-    """Another analysis of the same data."""
-
-    label: str
-    changes: dict[str, Any] = Field(description="The settings in which its spec differs.")
 
 
 class Advice(Record):
@@ -36,29 +28,6 @@ class Advice(Record):
 def advice(result: FitResult) -> list[Advice]:
     found = (_few_categories(result), _rare_categories(result), _unchosen_categories(result))
     return [each for each in found if each]
-
-
-def harder_search(spec: FitSpec) -> Offer | None:
-    """None if the search is as hard as it can be."""
-    if spec.starts:
-        changes = {"starts": min(4 * spec.starts, MAX_STARTS)}
-    else:
-        changes = {"effort": min(4 * spec.effort if spec.effort > 1 else 2, _MAX_EFFORT)}
-    offer = Offer(label="Search harder", changes=changes)
-    return offer if spec.model_copy(update=changes) != spec else None
-
-
-def dependence_offers(spec: FitSpec, model: ClassModel) -> list[Offer | None]:
-    """One for each row of the table of residuals; None where there is nothing to offer."""
-    return [
-        Offer(
-            label="Allow dependence",
-            changes={"dependent": [*spec.dependent, (pair.item, pair.other_item)]},
-        )
-        if pair.large and pair.can_depend
-        else None
-        for pair in listed_residuals(model)
-    ]
 
 
 def _few_categories(result: FitResult) -> Advice | None:

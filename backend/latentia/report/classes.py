@@ -1,11 +1,14 @@
 """A model's classes as the reader meets them: each with a name, a share and a colour."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from latentia.analyses.results import ClassModel, FitResult
 from latentia.errors import InputError
 from latentia.report.colours import CLASS_COLOURS
 from latentia.report.table import Column
+
+ClassNames = Mapping[str, list[str]]  # by number of classes, as JSON has it
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 INK = "#1c2530"
 MUTED = "#586472"
+GREY = "#7b8794"
+ALERT = "#a8321e"
 GRID = "#e6e9ed"
 WHITE = "#ffffff"
 
@@ -32,10 +34,13 @@ CLASS_COLOURS = [
     *(blend(hue, WHITE, 0.4) for hue in _HUES),
 ]
 
+# Earth and slate, dark and pale by turns. No class has such a dull colour.
+_NOMINAL = ("#4f5b66", "#e3d5b8", "#8c6d51", "#c5ccd3", "#2f2a26", "#b8a07e", "#8995a1", "#f0ebe0")
+
 
 def category_colours(n_categories: int, ordered: bool) -> list[str]:
-    """Light to dark along a scale, so that order survives greyscale; pastels without an order."""
+    """Light to dark along a scale, so that order survives greyscale; otherwise unrelated tones."""
     if ordered:
         steps = max(n_categories - 1, 1)
         return [blend("#d8e4ef", "#1d3a57", i / steps) for i in range(n_categories)]
-    return [blend(CLASS_COLOURS[i % len(CLASS_COLOURS)], WHITE, 0.55) for i in range(n_categories)]
+    return [_NOMINAL[i % len(_NOMINAL)] for i in range(n_categories)]

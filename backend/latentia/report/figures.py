@@ -2,17 +2,19 @@
 
 from typing import Literal
 
-from latentia.analyses.choice import CRITERIA, Criterion, best_by
+from latentia.analyses.choice import CRITERIA, Criterion
 from latentia.analyses.results import FitResult
-from latentia.errors import InputError
-from latentia.report.colours import INK, WHITE
+from latentia.report.classes import fitted_model, latent_classes
+from latentia.report.colours import GREY, INK, WHITE
+from latentia.report.diagnostic_figures import null_distribution, starts_figure
 from latentia.report.indices import COLUMNS
+from latentia.report.model_tables import Topic
 from latentia.report.plotting import MARKERS, Json, axis, figure, message_figure
 from latentia.report.profile_bars import profile_bars
 from latentia.report.profile_lines import profile_lines
+from latentia.report.residual_map import residual_map
+from latentia.report.verdict import Models, choices
 
-# Greys, because colour means a class everywhere else.
-_GREY = "#7b8794"
 _DASHES = ("dot", "dash", "solid")
 
 
@@ -20,22 +22,14 @@ def elbow_figure(result: FitResult) -> Json:
     """Each criterion by number of classes, with a filled marker at its lowest value."""
     if all(model.flags for model in result.models):
         return message_figure("There is no usable model to plot.")
-    traces = [_criterion_line(result, criterion, i) for i, criterion in enumerate(CRITERIA)]
-    classes = result.spec.classes
+    chosen = choices(result)
+    traces = [
+        criterion_line(result.models, criterion, chosen.get(criterion), i, criterion == "bic")
+        for i, criterion in enumerate(CRITERIA)
+    ]
     flagged = {model.n_classes for model in result.models if model.flags}
-    return figure(
-        traces,
-        height=340,
-        hovermode="x unified",
-        xaxis=axis(
-            "Number of classes",
-            tickvals=classes,
-            ticktext=[f"{k} ⚠" if k in flagged else str(k) for k in classes],
-            range=[classes[0] - 0.3, classes[-1] + 0.3],
-            showgrid=False,
-        ),
-        yaxis=axis("Criterion (lower is better)", tickformat=",~f", hoverformat=",.1f"),
-    )
+    ticks = {k: f"{k} ⚠" if k in flagged else str(k) for k in result.spec.classes}
+    return criterion_figure(traces, "Criterion", ticks)
 
 
 def profile_figure(
@@ -45,33 +39,56 @@ def profile_figure(
     class_names: list[str] | None = None,
 ) -> Json:
     """How the classes of one model answer the items."""
-    model = next((model for model in result.models if model.n_classes == n_classes), None)
-    if model is None or model.class_shares is None:
-        raise InputError(
-            f"This analysis has no fitted model with {n_classes} classes. "
-            "Choose a row of the fit table that has figures."
-        )
-    names = [name or f"Class {i}" for i, name in enumerate(class_names or [""] * n_classes, 1)]
+    model = fitted_model(result, n_classes)
     draw = profile_lines if style == "lines" else profile_bars
-    return draw(result.items, model.profiles, names, model.class_shares)
+    return draw(result.items, model.profiles, latent_classes(model, class_names))
 
 
-def _criterion_line(result: FitResult, criterion: Criterion, position: int) -> Json:
-    best = best_by(result, criterion)
-    leads = criterion == "bic"
-    colour = INK if leads else _GREY
-    is_best = [model is best for model in result.models]
+def topic_figure(result: FitResult, n_classes: int, topic: Topic) -> Json | None:
+    """The figure that goes with the topic's last table, if there is one."""
+    model = fitted_model(result, n_classes)
+    match topic:
+        case "tests" if model.blrt and model.blrt.draws:
+            return null_distribution(model.blrt)
+        case "fit" if model.residuals:
+            return residual_map(result, model)
+        case "search" if model.search and model.search.maxima:
+            return starts_figure(model.search)
+    return None
+
+
+def criterion_figure(lines: list[Json], title: str, ticks: dict[int, str]) -> Json:
+    return figure(
+        lines,
+        height=340,
+        hovermode="x unified",
+        xaxis=axis(
+            "Number of classes",
+            tickvals=list(ticks),
+            ticktext=list(ticks.values()),
+            range=[min(ticks) - 0.3, max(ticks) + 0.3],
+            showgrid=False,
+        ),
+        yaxis=axis(f"{title} (lower is better)", tickformat=",~f", hoverformat=",.1f"),
+    )
+
+
+def criterion_line(
+    models: Models, criterion: Criterion, best: int | None, position: int, leads: bool
+) -> Json:
+    colour = INK if leads else GREY  # Colour means a class everywhere else.
+    is_best = [model.n_classes == best for model in models]
     return {
         "type": "scatter",
         "mode": "lines+markers",
         "name": COLUMNS[criterion].title,
-        "x": [model.n_classes for model in result.models],
+        "x": [model.n_classes for model in models],
         # A degenerate model's criteria can be low enough to flatten the rest of the plot.
-        "y": [None if model.flags else getattr(model, criterion) for model in result.models],
+        "y": [None if model.flags else getattr(model, criterion) for model in models],
         "zorder": int(leads),
         "line": {"color": colour, "width": 2.5 if leads else 1.2, "dash": _DASHES[position % 3]},
         "marker": {
-            "symbol": MARKERS[position],
+            "symbol": MARKERS[position % len(MARKERS)],
             "size": [11 if chosen else 7 for chosen in is_best],
             "color": [colour if chosen else WHITE for chosen in is_best],
             "opacity": 1,

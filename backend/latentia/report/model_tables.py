@@ -2,12 +2,13 @@
 
 from typing import Literal, get_args
 
-from latentia.analyses.evidence import Residual
 from latentia.analyses.results import ClassModel, FitResult, Part
+from latentia.analyses.spec import FitSpec
 from latentia.report.classes import fitted_model, latent_classes
 from latentia.report.classification_tables import classification_tables
 from latentia.report.estimate_tables import estimate_tables
 from latentia.report.indices import COLUMNS
+from latentia.report.offers import allow_dependence, harder_search
 from latentia.report.table import Table, columns, row
 from latentia.report.text import class_count, format_number, format_p
 
@@ -40,15 +41,10 @@ def topic_tables(
         case "tests":
             tables = [_vlmr(model), _blrt(model)]
         case "fit":
-            tables = [_table_fit(model), _residuals(model)]
+            tables = [_table_fit(model), _residuals(result.spec, model)]
         case "search":
-            tables = [_starts(model), _maxima(model)]
+            tables = [_starts(result.spec, model), _maxima(model)]
     return [table for table in tables if table]
-
-
-def listed_residuals(model: ClassModel) -> list[Residual]:
-    """The large ones first: among pairs with different df, the largest need not be large."""
-    return sorted(model.residuals, key=lambda pair: not pair.large)[:_RESIDUALS_LISTED]
 
 
 def _unavailable(model: ClassModel, part: Part, title: str) -> Table | None:
@@ -132,10 +128,12 @@ def _table_fit(model: ClassModel) -> Table | None:
     )
 
 
-def _residuals(model: ClassModel) -> Table | None:
+def _residuals(spec: FitSpec, model: ClassModel) -> Table | None:
     title = "Largest bivariate residuals"
     if not model.residuals:
         return _unavailable(model, "residuals", title)
+    # Among pairs with different df, the largest need not be the large ones.
+    listed = sorted(model.residuals, key=lambda pair: not pair.large)[:_RESIDUALS_LISTED]
     n_large = sum(pair.large for pair in model.residuals)
     count = {0: "No pair has", 1: "One pair has"}.get(n_large, f"{n_large:,} pairs have")
     return Table(
@@ -158,14 +156,15 @@ def _residuals(model: ClassModel) -> Table | None:
                 format_number(pair.df, 0),
                 format_number(pair.bvr, 2),
                 "large" if pair.large else "small",
+                offer=allow_dependence(spec, pair),
             )
-            for pair in listed_residuals(model)
+            for pair in listed
         ],
         n_labels=2,
     )
 
 
-def _starts(model: ClassModel) -> Table | None:
+def _starts(spec: FitSpec, model: ClassModel) -> Table | None:
     if (search := model.search) is None:
         return None
     counts = (search.n_starts, search.n_converged, search.n_at_best, search.n_degenerate)
@@ -182,6 +181,7 @@ def _starts(model: ClassModel) -> Table | None:
         ],
         rows=[row(*(f"{count:,}" for count in counts))],
         n_labels=0,
+        offer=harder_search(spec) if model.n_classes > 1 else None,
     )
 
 

@@ -4,7 +4,9 @@ import html
 import textwrap
 from typing import Any
 
+from latentia.analyses.results import ClassModel
 from latentia.report.colours import GRID, INK, MUTED, WHITE
+from latentia.report.text import class_count
 
 Json = dict[str, Any]
 
@@ -66,11 +68,34 @@ def axis(title: str = "", **settings: Any) -> Json:
     return defaults | settings
 
 
-def row_axis(names: list[str], **settings: Any) -> Json:
+def axis_id(index: int) -> str:
+    return f"x{index + 1}" if index else "x"
+
+
+def column_domains(n_columns: int) -> list[list[float]]:
+    gap = min(0.025, 0.14 / n_columns)
+    step = (1 + gap) / n_columns
+    return [[k * step, min((k + 1) * step - gap, 1)] for k in range(n_columns)]
+
+
+def paper_note(text: str, **place: object) -> Json:
+    return {"text": text, "xref": "paper", "yref": "paper", "showarrow": False, **place}
+
+
+def caption(text: str) -> Json:
+    """One title under the axes of several panels."""
+    return paper_note(text, x=0.5, y=0, yanchor="top", yshift=-30, font={"color": MUTED})
+
+
+def model_title(model: ClassModel) -> str:
+    return class_count(model.n_classes) + (" ⚠" if model.flags else "")
+
+
+def row_axis(names: list[str], max_lines: int = 2, **settings: Any) -> Json:
     """Items from top to bottom. They are placed by number, since shortened names may be equal."""
     return axis(
         tickvals=list(range(len(names))),
-        ticktext=[inert(name, width=44, max_lines=2) for name in names],
+        ticktext=[inert(name, 44, max_lines) for name in names],
         range=[len(names) - 0.5, -0.5],
         **settings,
     )

@@ -7,9 +7,22 @@ import re
 from itertools import accumulate
 
 from latentia.analyses.results import ItemSummary, Profile
-from latentia.report.colours import CLASS_COLOURS, MUTED, WHITE, category_colours, text_colour
-from latentia.report.plotting import LEGEND_ON_TOP, Json, axis, figure, inert, row_axis, row_height
-from latentia.report.profile_lines import STANDARDISED, Levels, item_levels
+from latentia.report.classes import LatentClass
+from latentia.report.colours import MUTED, WHITE, category_colours, text_colour
+from latentia.report.plotting import (
+    LEGEND_ON_TOP,
+    Json,
+    axis,
+    axis_id,
+    caption,
+    column_domains,
+    figure,
+    inert,
+    paper_note,
+    row_axis,
+    row_height,
+)
+from latentia.report.profile_lines import STANDARDISED, Levels
 from latentia.report.text import format_share
 
 # In pixels.
@@ -21,20 +34,20 @@ _MOST_CLASSES_WITH_FIGURES = 6
 
 
 def profile_bars(
-    items: list[ItemSummary], profiles: list[Profile], names: list[str], shares: list[float]
+    items: list[ItemSummary], profiles: list[Profile], classes: list[LatentClass]
 ) -> Json:
     pairs = list(zip(items, profiles, strict=True))
     stacked = [(item, profile.probabilities) for item, profile in pairs if profile.probabilities]
     levels = [
         level
         for item, profile in pairs
-        if not profile.probabilities and (level := item_levels(item, profile))
+        if not profile.probabilities and (level := Levels.of(item, profile))
     ]
     row = row_height([item.name for item in items])
     plot_height = row * len(items) + (_BETWEEN_BLOCKS if stacked and levels else 0)
-    columns = _column_domains(len(names))
+    columns = column_domains(len(classes))
     traces: list[Json] = []
-    layout = _class_headers(names, shares, columns)
+    layout = _class_headers(classes, columns)
     margin = {"l": 8, "r": 8, "t": _HEADER, "b": _FOOTER if levels else 8}
 
     if stacked:
@@ -43,8 +56,8 @@ def profile_bars(
         layout["yaxis"] = row_axis(
             [item.name for item in stacked_items], domain=domain, showgrid=False
         )
-        for k, name in enumerate(names):
-            traces.append(_stacks(stacked, k, name) | {"xaxis": _axis_id(k)})
+        for k, each in enumerate(classes):
+            traces.append(_stacks(stacked, k, each.name) | {"xaxis": axis_id(k)})
             layout[f"xaxis{k + 1}"] = axis(domain=columns[k], range=[0, 1], visible=False)
         if _share_one_short_scale(stacked_items):
             traces += _legend_entries(stacked_items[0])
@@ -55,17 +68,17 @@ def profile_bars(
             margin["r"] += 8 + _CHARACTER * max(_length(key["text"]) for key in keys)
 
     if levels:
-        first = len(names) if stacked else 0
+        first = len(classes) if stacked else 0
         y_id, y_name = ("y2", "yaxis2") if stacked else ("y", "yaxis")
         layout[y_name] = row_axis(
             [level.item.name for level in levels],
             domain=[0, row * len(levels) / plot_height],
-            anchor=_axis_id(first),
+            anchor=axis_id(first),
             showgrid=False,
         )
         reach = 1.1 * max(0.5, *(abs(z) for level in levels for z in level.standardised()))
-        for k, name in enumerate(names):
-            traces.append(_means(levels, k, name) | {"xaxis": _axis_id(first + k), "yaxis": y_id})
+        for k, each in enumerate(classes):
+            traces.append(_means(levels, k, each) | {"xaxis": axis_id(first + k), "yaxis": y_id})
             layout[f"xaxis{first + k + 1}"] = axis(
                 domain=columns[k],
                 anchor=y_id,
@@ -75,8 +88,7 @@ def profile_bars(
                 zeroline=True,
                 zerolinecolor=MUTED,
             )
-        caption = _annotation(STANDARDISED, x=0.5, y=0, yanchor="top", yshift=-30)
-        layout["annotations"].append(caption | {"font": {"color": MUTED}})
+        layout["annotations"].append(caption(STANDARDISED))
 
     return figure(
         traces,
@@ -87,44 +99,30 @@ def profile_bars(
         bargap=0.22,
         uniformtext={"minsize": 11, "mode": "hide"},
         # The page scrolls sideways rather than squeeze many classes into slivers.
-        meta={"min_width": 200 + margin["r"] + _NARROWEST_COLUMN * len(names)},
+        meta={"min_width": 200 + margin["r"] + _NARROWEST_COLUMN * len(classes)},
         **layout,
     )
 
 
-def _axis_id(index: int) -> str:
-    return f"x{index + 1}" if index else "x"
-
-
-def _column_domains(n_classes: int) -> list[list[float]]:
-    gap = min(0.02, 0.1 / n_classes)
-    step = (1 + gap) / n_classes
-    return [[k * step, min((k + 1) * step - gap, 1)] for k in range(n_classes)]
-
-
-def _annotation(text: str, **place: object) -> Json:
-    return {"text": text, "xref": "paper", "yref": "paper", "showarrow": False, **place}
-
-
-def _class_headers(names: list[str], shares: list[float], columns: list[list[float]]) -> Json:
+def _class_headers(classes: list[LatentClass], columns: list[list[float]]) -> Json:
     """Each class's name and share, over a rule in its colour."""
-    width = max(8, 88 // len(names))
+    width = max(8, 88 // len(classes))
     titles = [
-        f"<b>{inert(name, width, 3)}</b><br>{inert(format_share(share))}"
-        for name, share in zip(names, shares, strict=True)
+        f"<b>{inert(each.name, width, 3)}</b><br>{inert(format_share(each.share))}"
+        for each in classes
     ]
     rule = {"type": "rect", "xref": "paper", "yref": "paper", "line": {"width": 0}}
     rule_height = {"ysizemode": "pixel", "yanchor": 1, "y0": 4, "y1": 8}
     return {
         "annotations": [
-            _annotation(
+            paper_note(
                 title, x=left, y=1, xanchor="left", yanchor="bottom", yshift=10, align="left"
             )
             for title, (left, _) in zip(titles, columns, strict=True)
         ],
         "shapes": [
-            {**rule, **rule_height, "x0": left, "x1": right, "fillcolor": colour}
-            for (left, right), colour in zip(columns, CLASS_COLOURS, strict=False)
+            {**rule, **rule_height, "x0": left, "x1": right, "fillcolor": each.colour}
+            for (left, right), each in zip(columns, classes, strict=True)
         ],
     }
 
@@ -170,12 +168,12 @@ def _stacks(stacked: list[tuple[ItemSummary, list[list[float]]]], k: int, name: 
     )
 
 
-def _means(levels: list[Levels], k: int, name: str) -> Json:
+def _means(levels: list[Levels], k: int, each: LatentClass) -> Json:
     return _bars(
         y=list(range(len(levels))),
         x=[level.standardised()[k] for level in levels],
-        hovertext=[level.hover(k, name) for level in levels],
-        marker={"color": CLASS_COLOURS[k]},
+        hovertext=[level.hover(k, each.name) for level in levels],
+        marker={"color": each.colour},
     )
 
 
@@ -207,7 +205,7 @@ def _row_key(item: ItemSummary, row: int) -> Json:
             entries[5:] = [f"and {len(entries) - 5} more"]
         text = "<br>".join("  ".join(line) for line in (entries[:3], entries[3:]) if line)
     place = {"x": 1, "y": row, "yref": "y", "xanchor": "left", "xshift": 10, "align": "left"}
-    return _annotation(text, **place, font={"size": 11, "color": MUTED})
+    return paper_note(text, **place, font={"size": 11, "color": MUTED})
 
 
 def _length(markup: str) -> int:

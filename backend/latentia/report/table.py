@@ -4,6 +4,7 @@ from pydantic import Field
 
 from latentia.analyses.record import Record
 from latentia.analyses.results import Flag
+from latentia.report.offers import Offer
 
 
 class Column(Record):
@@ -26,6 +27,7 @@ class Row(Record):
     cells: list[Cell] = Field(description="One per column, in the columns' order.")
     n_classes: int | None = Field(default=None, description="Of the row's model, if it has one.")
     flags: list[Flag] = Field(default=[], description="Why the row's model is not usable.")
+    offer: Offer | None = None
 
 
 class Table(Record):
@@ -36,10 +38,11 @@ class Table(Record):
     columns: list[Column] = Field(default=[])
     rows: list[Row] = Field(default=[])
     n_labels: int = Field(default=1, description="How many leading columns name the row.")
+    offer: Offer | None = None
 
 
-def row(*cells: Cell | str) -> Row:
-    return Row(cells=[Cell(text=cell) if isinstance(cell, str) else cell for cell in cells])
+def row(*cells: Cell | str, offer: Offer | None = None) -> Row:
+    return Row(cells=[Cell(text=c) if isinstance(c, str) else c for c in cells], offer=offer)
 
 
 def columns(**titles: str | tuple[str, str]) -> list[Column]:

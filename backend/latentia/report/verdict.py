@@ -1,8 +1,10 @@
 """Which number of classes each index chooses, and what that adds up to."""
 
 import math
+from collections.abc import Sequence
 
 from latentia.analyses.choice import CRITERIA, best_by, suggested_model
+from latentia.analyses.compare import Score
 from latentia.analyses.results import ClassModel, FitResult
 from latentia.report.indices import COLUMNS
 from latentia.report.text import class_count, joined
@@ -11,28 +13,39 @@ ALPHA = 0.05
 TESTS = {"almr_p": "the aLMR test", "blrt_p": "the bootstrap test"}
 _SUBSTANTIAL_BAYES_FACTOR = 3
 
+Models = Sequence[ClassModel | Score]
+
 
 def choices(result: FitResult) -> dict[str, int]:
     """By the fit table's column key. An index that has no usable choice is left out."""
     usable = [model for model in result.models if not model.flags]
-    # A single value is the lowest only for want of a rival, as AICc often is in a small sample.
-    chosen: dict[str, ClassModel | None] = {
-        key: best_by(result, key)
+    chosen: dict[str, int | None] = {
+        key: best.n_classes
         for key in CRITERIA
-        if sum(getattr(model, key) is not None for model in usable) > 1
+        if is_contested(usable, key) and (best := best_by(result, key))
     }
-    for test in ("vlmr_p", *TESTS):
-        last = _last_tested(result, test)
-        if last and getattr(last, test) > ALPHA:
-            chosen[test] = next((m for m in usable if m.n_classes == last.n_classes - 1), None)
+    chosen |= {test: chosen_by_test(result.models, test) for test in ("vlmr_p", *TESTS)}
     enough = math.log(_SUBSTANTIAL_BAYES_FACTOR)
     chosen["log_bayes_factor"] = next(
-        (model for model in usable if (model.log_bayes_factor or 0) > enough), None
+        (model.n_classes for model in usable if (model.log_bayes_factor or 0) > enough), None
     )
-    chosen["correct_model_probability"] = next(
-        (m for m in usable if m is chosen.get("bic") and m.correct_model_probability), None
-    )
-    return {key: model.n_classes for key, model in chosen.items() if model}
+    if is_contested(usable, "correct_model_probability"):
+        chosen["correct_model_probability"] = chosen.get("bic")
+    return {key: n_classes for key, n_classes in chosen.items() if n_classes}
+
+
+def is_contested(models: Models, key: str) -> bool:
+    """A single value is the best only for want of a rival, as AICc often is in a small sample."""
+    return sum(not model.flags and getattr(model, key) is not None for model in models) > 1
+
+
+def chosen_by_test(models: Models, test: str) -> int | None:
+    """The number of classes before the test's first failure to reject, if that model is usable."""
+    last = _last_tested(models, test)
+    if last is None or getattr(last, test) <= ALPHA:
+        return None
+    usable = [model.n_classes for model in models if not model.flags]
+    return last.n_classes - 1 if last.n_classes - 1 in usable else None
 
 
 def verdict(result: FitResult) -> str:
@@ -67,12 +80,12 @@ def verdict(result: FitResult) -> str:
     return " ".join(sentences)
 
 
-def _last_tested(result: FitResult, test: str) -> ClassModel | None:
+def _last_tested(models: Models, test: str) -> ClassModel | Score | None:
     """Where testing upwards ends: at the first p above the level, or before a missing one."""
     last = None
-    for model in result.models:
+    for model in models:
         p = getattr(model, test)
-        if p is None and model is result.models[0]:
+        if p is None and model is models[0]:
             continue
         if p is None:
             break
@@ -83,7 +96,7 @@ def _last_tested(result: FitResult, test: str) -> ClassModel | None:
 
 
 def _rejects_all(result: FitResult, test: str) -> bool:
-    last = _last_tested(result, test)
+    last = _last_tested(result.models, test)
     return last is result.models[-1] and not last.flags and getattr(last, test) <= ALPHA
 
 

@@ -1,24 +1,45 @@
-"""Tables, figures, names and exports of an analysis's models."""
+"""Tables, figures, names and exports of an analysis's models, and of comparisons."""
 
 import json
-from typing import Annotated, Literal
+from contextlib import suppress
+from typing import Annotated, Literal, get_args
 
 from fastapi import APIRouter, Depends, HTTPException
 from fastapi.responses import StreamingResponse
 from sqlalchemy import func, update
 
+from latentia.analyses.compare import By, variants
 from latentia.analyses.results import FitResult
 from latentia.data.dataset import Dataset
 from latentia.errors import InputError
+from latentia.report.advice import Advice, advice
 from latentia.report.colours import CLASS_COLOURS
 from latentia.report.csv_export import csv_chunks
 from latentia.report.figures import elbow_figure, profile_figure
 from latentia.report.fit_table import fit_table
-from latentia.server.routes.access import Folder, FoundAnalysis, bearer_token
+from latentia.report.model_tables import Topic
+from latentia.report.sections import Section, comparison_sections, lineage_sections, topic_sections
+from latentia.server.routes.access import (
+    Folder,
+    FoundAnalysis,
+    FoundOutline,
+    UserId,
+    bearer_token,
+    find_analysis,
+    find_dataset,
+)
+from latentia.server.routes.comparisons import ComparedAnalyses, FinishedComparison
 from latentia.server.schemas import ClassNames, Figure, Report
 from latentia.server.tables import AnalysisRow
 
-router = APIRouter(prefix="/api/analyses/{id}", tags=["reports"], dependencies=[bearer_token])
+router = APIRouter(prefix="/api", tags=["reports"], dependencies=[bearer_token])
+_analyses = APIRouter(prefix="/analyses/{id}")
+
+
+def _result(analysis: FoundAnalysis) -> FitResult:
+    if analysis.result is None:
+        raise HTTPException(409, "This analysis has no models yet. Ask again when it has some.")
+    return analysis.result
 
 
 def _result_with_model(analysis: FoundAnalysis, k: int) -> FitResult:
@@ -28,10 +49,11 @@ def _result_with_model(analysis: FoundAnalysis, k: int) -> FitResult:
     raise HTTPException(404, f"This analysis has no fitted {k}-class model.")
 
 
+Result = Annotated[FitResult, Depends(_result)]
 ResultWithModel = Annotated[FitResult, Depends(_result_with_model)]
 
 
-@router.get("/report")
+@_analyses.get("/report")
 def get_report(analysis: FoundAnalysis) -> Report:
     """The fit table and the elbow plot, of the models finished so far."""
     result = analysis.result
@@ -42,7 +64,39 @@ def get_report(analysis: FoundAnalysis) -> Report:
     )
 
 
-@router.get("/models/{k}/profiles")
+@_analyses.get("/advice")
+def get_advice(result: Result) -> list[Advice]:
+    """What to know about the items, with the refits that it suggests."""
+    return advice(result)
+
+
+@_analyses.get("/variants")
+def get_variants(folder: Folder, user_id: UserId, analysis: FoundOutline) -> list[By]:
+    """The ways in which this analysis can be varied for a comparison."""
+    codebook = find_dataset(folder, user_id, analysis.dataset_id).codebook
+    possible = []
+    for by in get_args(By):
+        with suppress(InputError):
+            variants(codebook, analysis.spec, by)
+            possible.append(by)
+    return possible
+
+
+@_analyses.get("/lineage")
+def get_lineage(analysis: FoundAnalysis, result: Result) -> list[Section]:
+    """The class tree, and the profiles of every model side by side."""
+    return lineage_sections(result, analysis.class_names)
+
+
+@_analyses.get("/models/{k}/evidence/{topic}")
+def get_evidence(
+    analysis: FoundAnalysis, result: ResultWithModel, k: int, topic: Topic
+) -> list[Section]:
+    """The tables and figures on one topic, as far as they have been computed."""
+    return topic_sections(result, k, topic, analysis.class_names.get(str(k)))
+
+
+@_analyses.get("/models/{k}/profiles")
 def get_profiles(
     analysis: FoundAnalysis,
     result: ResultWithModel,
@@ -53,7 +107,7 @@ def get_profiles(
     return profile_figure(result, k, style, analysis.class_names.get(str(k)))
 
 
-@router.put("/models/{k}/names", dependencies=[Depends(_result_with_model)])
+@_analyses.put("/models/{k}/names", dependencies=[Depends(_result_with_model)])
 def name_classes(folder: Folder, analysis: FoundAnalysis, k: int, body: ClassNames) -> ClassNames:
     """Name the classes of one model."""
     if len(body.names) != k:
@@ -72,7 +126,7 @@ class CsvResponse(StreamingResponse):
     media_type = "text/csv"
 
 
-@router.get("/models/{k}/classes.csv", response_class=CsvResponse)
+@_analyses.get("/models/{k}/classes.csv", response_class=CsvResponse)
 def export_classes(
     folder: Folder,
     analysis: FoundAnalysis,
@@ -87,3 +141,15 @@ def export_classes(
     classes = classify(dataset, result, k, id_column or None)
     download = {"Content-Disposition": f'attachment; filename="classes-{k}.csv"'}
     return CsvResponse(csv_chunks(classes), headers=download)
+
+
+@router.get("/comparisons/{id}/report")
+def get_comparison_report(
+    folder: Folder, user_id: UserId, members: ComparedAnalyses, comparison: FinishedComparison
+) -> list[Section]:
+    """The tables and figures of a finished comparison."""
+    results = [_result(find_analysis(folder, user_id, id)) for id in members.compared_ids]
+    return comparison_sections(comparison, results)
+
+
+router.include_router(_analyses)
