@@ -155,7 +155,7 @@ def test_ctrl_c_ends_a_fit_quietly(latentia):
             assert "Traceback" not in process.communicate(timeout=120)[1]
         finally:
             process.kill()
-    assert process.returncode == 130
+    assert process.returncode in (130, -signal.SIGINT)  # A shell reports both as 130.
 
 
 def test_a_token_or_link_works_at_once_on_a_running_server(latentia, server, monkeypatch):

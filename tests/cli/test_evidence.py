@@ -9,7 +9,7 @@ import pytest
 
 from latentia.api.terminal import as_text
 from latentia.cli.arguments import parse_merge, spell
-from latentia.report.table import Cell, Table, columns, row
+from latentia.report.table import Cell, Column, Table, columns, row
 from tests.server.support import survey
 
 QUICK = ["survey.csv", "--classes=1-3", "--starts=5"]
@@ -61,6 +61,19 @@ def test_the_advised_merge_can_be_pasted_and_compared(latentia):
     assert "cannot be compared" in printed
 
 
+def test_the_offered_dependence_can_be_pasted_and_compared(latentia):
+    frame = survey(1000)
+    frame.loc[::2, "q2"] = frame["q1"]
+    frame.rename(columns={"q2": "calm, mostly"}).to_csv("survey.csv", index=False)
+    two = ["survey.csv", "--classes=2", "--starts=5"]
+    printed = latentia("fit", *two, "--details=2").out
+    assert "Search harder: --starts 20" in printed
+    offer = shlex.split(re.search("Allow dependence: (.*)", printed)[1])
+    found = json.loads(latentia("compare", *two, "--by=dependence", *offer, "--json").out)
+    assert found["results"][1]["spec"]["dependent"] == [["q1", "calm, mostly"]]
+    assert found["groups"][0]["best"]["bic"] == {"fit": 1, "n_classes": 2}
+
+
 def test_a_comparison_holds_the_results_that_fit_gives(latentia):
     found = json.loads(latentia("compare", *QUICK, "--json").out)
     assert [fit["label"] for fit in found["fits"]] == ["Categorical", "Ordinal", "Continuous"]
@@ -83,3 +96,14 @@ def test_each_part_of_a_wide_table_repeats_its_labels_and_a_note_is_given_once(m
     text = as_text(lambda terminal: terminal.table(table))
     assert re.findall(r"\d{10}", text) == [f"{k:010}" for k in range(5)]
     assert (text.count("q1    yes"), text.count("edge: No error.")) == (3, 1)
+
+
+def test_a_group_is_named_over_its_columns_and_labels_wrap_only_for_room(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    label = "A label of more than forty letters, in one line"
+    names = {"a": "", "b": "One", "c": "One", "d": "Two"}
+    heads = [Column(key=key, title=f"{key}{key}{key}", group=group) for key, group in names.items()]
+    table = Table(title="T", columns=heads, rows=[row(label, "1", "2", "3")])
+    groups, titles, _, cells = as_text(lambda terminal: terminal.table(table)).splitlines()[2:]
+    assert [groups.index(name) for name in ("One", "Two")] == [titles.index(key) for key in "bd"]
+    assert cells.startswith(label)

@@ -5,7 +5,6 @@ from typing import Any, Self, get_args
 
 from latentia.analyses import compare as analysis
 from latentia.analyses.compare import By, Comparison, check_count, variants
-from latentia.api.display import show_tables
 from latentia.api.fits import Data, Fit
 from latentia.api.settings import make_spec
 from latentia.api.terminal import Terminal, as_text
@@ -34,7 +33,8 @@ class Compared(Comparison):
         return cls(**dict(analysis.compare(dataset, results)), results=results)
 
     def show(self, terminal: Terminal) -> None:
-        show_tables(terminal, comparison_tables(self))
+        for table in comparison_tables(self):
+            terminal.table(table)
         terminal.heading("Each fit on its own")
         for fit, result in zip(self.fits, self.results, strict=True):
             terminal.say(f"{fit.label}: {verdict(result)}")

@@ -7,11 +7,15 @@ from typing import Any
 from latentia.analyses.results import ClassModel, FitResult, ItemSummary, Profile
 from latentia.api.choice import Choice
 from latentia.api.terminal import Terminal
+from latentia.api.text import printable
 from latentia.report.advice import advice
 from latentia.report.classes import class_columns, latent_classes
 from latentia.report.fit_table import fit_table
+from latentia.report.offers import Offer, harder_search
 from latentia.report.table import Table, columns, row
 from latentia.report.text import class_count, format_share
+
+Spell = Callable[[dict[str, Any]], str]  # writes settings as the user would type them
 
 
 def show_sample(terminal: Terminal, result: FitResult) -> None:
@@ -24,7 +28,7 @@ def show_sample(terminal: Terminal, result: FitResult) -> None:
         terminal.say(f"Note: {note}")
 
 
-def show_fit(terminal: Terminal, result: FitResult, choice: Choice | None) -> None:
+def show_fit(terminal: Terminal, result: FitResult, choice: Choice | None, spell: Spell) -> None:
     table = fit_table(result)
     terminal.table(table)
     terminal.say("* marks the choice of each column's index.", "dim")
@@ -33,32 +37,38 @@ def show_fit(terminal: Terminal, result: FitResult, choice: Choice | None) -> No
             terminal.say(f"! K={model.n_classes} is not usable. {flag.message}", "yellow")
     terminal.line()
     terminal.say(table.summary)
+    if any(cell.awaited for each in table.rows for cell in each.cells):
+        _show_offer(
+            terminal, Offer(label="Add the bootstrap test", changes={"blrt": "auto"}), spell
+        )
     if choice:
         terminal.say(f"You chose {class_count(choice.n_classes)}. {choice.reason}".strip())
 
 
-def show_advice(
-    terminal: Terminal, result: FitResult, spell: Callable[[dict[str, Any]], str]
-) -> None:
-    """`spell` writes settings as the user would type them."""
+def show_advice(terminal: Terminal, result: FitResult, spell: Spell) -> None:
     for each in advice(result):
         terminal.heading(each.title)
         terminal.say(each.text)
         for offer in each.offers:
             changes = {k: v for k, v in offer.changes.items() if v != getattr(result.spec, k)}
-            terminal.say(f"{offer.label}: {spell(changes)}")
+            _show_offer(terminal, Offer(label=offer.label, changes=changes), spell)
 
 
-def show_search(terminal: Terminal, result: FitResult) -> None:
+def show_search(terminal: Terminal, result: FitResult, spell: Spell) -> None:
     terminal.heading("Search")
     for model in result.models:
         if model.search:
             terminal.say(f"K={model.n_classes}: {model.search.message}")
+    if any(model.search and model.search.stop == "budget" for model in result.models):
+        _show_offer(terminal, harder_search(result.spec), spell)
 
 
-def show_tables(terminal: Terminal, tables: Sequence[Table]) -> None:
+def show_tables(terminal: Terminal, tables: Sequence[Table], spell: Spell) -> None:
+    """Each with its own offer, or else that of its first row that has one."""
     for table in tables:
         terminal.table(table)
+        offers = filter(None, [table.offer, *(each.offer for each in table.rows)])
+        _show_offer(terminal, next(offers, None), spell)
 
 
 def show_model(terminal: Terminal, result: FitResult, model: ClassModel, reason: str) -> None:
@@ -72,6 +82,12 @@ def show_model(terminal: Terminal, result: FitResult, model: ClassModel, reason:
             rows=[row(*cells) for cells in rows],
         )
     )
+
+
+def _show_offer(terminal: Terminal, offer: Offer | None, spell: Spell) -> None:
+    if offer:
+        # Never wrapped, so that it can be pasted.
+        terminal.print(printable(f"{offer.label}: {spell(offer.changes)}"), soft_wrap=True)
 
 
 def _profile_rows(item: ItemSummary, profile: Profile) -> list[list[str]]:

@@ -32,7 +32,7 @@ class Tables(list[Table]):
     """A list of tables that prints as text."""
 
     def __repr__(self) -> str:
-        return as_text(lambda terminal: show_tables(terminal, self))
+        return as_text(lambda terminal: show_tables(terminal, self, spell))
 
 
 class Fit(FitResult):
@@ -86,7 +86,7 @@ class Fit(FitResult):
     def __repr__(self) -> str:
         def show(terminal: Terminal) -> None:
             show_sample(terminal, self)
-            show_fit(terminal, self, self.choice)
+            show_fit(terminal, self, self.choice, spell)
             show_advice(terminal, self, spell)
 
         return as_text(show)

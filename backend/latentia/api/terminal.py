@@ -38,25 +38,25 @@ class Terminal(Console):
             lines = [[printable(column.title) for column in table.columns]]
             lines += map(_texts, table.rows)
             widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
-            labels = range(table.n_labels)
-            for i in labels:
-                widths[i] = min(widths[i], MAX_LABEL_WIDTH, self.width // 2 // len(labels))
+            _fit_labels(widths, table.n_labels, self.width)
             for part in _parts(table, widths, self.width):
-                self._grid(lines, {i: widths[i] for i in [*labels, *part]}, len(labels))
+                self._grid(table, lines, {i: widths[i] for i in [*range(table.n_labels), *part]})
             self.line()
         for note in filter(None, [table.note, *_footnotes(table)]):
             self.say(note, "dim")
 
-    def _grid(self, lines: list[list[str]], widths: dict[int, int], n_labels: int) -> None:
+    def _grid(self, table: Table, lines: list[list[str]], widths: dict[int, int]) -> None:
         grid = rich.table.Table(
             box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, GAP - 1)
         )
         for i, width in widths.items():
-            justify: Any = "left" if i < n_labels else "right"
+            justify: Any = "left" if i < table.n_labels else "right"
             grid.add_column(lines[0][i], justify=justify, max_width=width, overflow="fold")
         for line in lines[1:]:
             grid.add_row(*(line[i] for i in widths))
         self.line()
+        if groups := _group_line(table, widths):
+            self.say(groups, "dim")
         self.print(grid)
 
 
@@ -75,6 +75,24 @@ def _texts(row: Row) -> list[str]:
 
 def _width(text: str) -> int:
     return max(map(cell_len, text.split("\n")))
+
+
+def _fit_labels(widths: list[int], n_labels: int, room: int) -> None:
+    """Labels wrap only in a table that is too wide, and then take at most half the room."""
+    spare = room - sum(widths[n_labels:]) - GAP * (len(widths) - 1)
+    if sum(widths[:n_labels]) > spare:
+        for i in range(n_labels):
+            widths[i] = min(widths[i], MAX_LABEL_WIDTH, room // 2 // n_labels)
+
+
+def _group_line(table: Table, widths: dict[int, int]) -> str:
+    """Each group's name, over its first column or as near to it as the name before allows."""
+    line, start = "", 0
+    for name, members in groupby(widths, lambda i: table.columns[i].group):
+        if name:
+            line += " " * max(start - cell_len(line), GAP * bool(line)) + printable(name)
+        start += sum(widths[i] + GAP for i in members)
+    return line
 
 
 def _parts(table: Table, widths: list[int], room: int) -> list[list[int]]:

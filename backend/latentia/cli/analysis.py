@@ -42,9 +42,9 @@ def analyse(dataset: Dataset, spec: FitSpec, workers: int | None, output: Output
     if output.as_json:
         print_json(result)
     else:
-        display.show_fit(stdout, result, result.choice)
+        display.show_fit(stdout, result, result.choice, spell)
         display.show_advice(stdout, result, spell)
-        display.show_search(stdout, result)
+        display.show_search(stdout, result, spell)
 
     wanted = output.n_classes or output.choose
     model = _fitted(result, wanted) if wanted else result.suggested
@@ -58,7 +58,7 @@ def analyse(dataset: Dataset, spec: FitSpec, workers: int | None, output: Output
         stderr.say(f"Saved the {model.n_classes}-class model{reason} as {output.classes_path}")
     for n_classes in [] if output.as_json else output.details:
         stdout.heading(f"Details of the {_fitted(result, n_classes).n_classes}-class model")
-        display.show_tables(stdout, result.details(n_classes))
+        display.show_tables(stdout, result.details(n_classes), spell)
 
 
 def _check(dataset: Dataset, spec: FitSpec, output: Output) -> None:

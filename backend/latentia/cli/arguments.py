@@ -34,8 +34,8 @@ def spell(settings: Mapping[str, Any]) -> str:
         if value == []:
             words.append(f"without --{name}")
         else:
-            values = map(_spell_merge, value) if name == "merge" else [_spell_list(value)]
-            words += [f"--{name} {shlex.quote(text)}" for text in values]
+            values = value if name in ("merge", "dependent") else [value]
+            words += [f"--{name} {shlex.quote(_spell_value(each))}" for each in values]
     return " ".join(words)
 
 
@@ -106,12 +106,10 @@ def _parse(name: str, typed: Any, columns: Collection[str]) -> Any:
     return typed
 
 
-def _spell_merge(fields: Mapping[str, Any]) -> str:
-    return "@".join(_spell_list(part) for part in (fields["categories"], fields["items"]) if part)
-
-
-def _spell_list(value: Any) -> str:
-    if not isinstance(value, list):
+def _spell_value(value: Any) -> str:
+    if isinstance(value, Mapping):  # A merge.
+        return "@".join(map(_spell_value, filter(None, [value["categories"], value["items"]])))
+    if not isinstance(value, list | tuple):
         return str(value)
     quoted = (
         '"' + name.replace('"', '""') + '"' if set(name) & set(',"@') else name for name in value
