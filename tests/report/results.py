@@ -1,6 +1,9 @@
 """Results with chosen figures, so that the reports can be tested without fitting."""
 
+import json
+
 import numpy as np
+import plotly.graph_objects as go
 
 from latentia.analyses.results import ClassModel, FitResult, Flag, ItemSummary, Profile
 from latentia.analyses.spec import FitSpec
@@ -64,3 +67,11 @@ def result(items, models):
         items=items,
         models=models,
     )
+
+
+def validate(figure):
+    go.Figure(json.loads(json.dumps(figure, allow_nan=False)))
+
+
+def texts(table):
+    return [[cell.text for cell in row.cells] for row in table.rows]

@@ -1,7 +1,6 @@
 import json
 
 import numpy as np
-import plotly.graph_objects as go
 import pytest
 
 from latentia.analyses.results import ClassModel
@@ -10,7 +9,16 @@ from latentia.errors import InputError
 from latentia.report.colours import CLASS_COLOURS
 from latentia.report.figures import elbow_figure, profile_figure
 from latentia.report.plotting import inert
-from tests.report.results import DEGENERATE, SKIPPED, measurement, model, nominal, rating, result
+from tests.report.results import (
+    DEGENERATE,
+    SKIPPED,
+    measurement,
+    model,
+    nominal,
+    rating,
+    result,
+    validate,
+)
 
 QUESTIONNAIRES = {
     "ratings": [rating("a"), rating("b")],
@@ -25,10 +33,6 @@ STYLES = ["lines", "bars"]
 
 def profiles(items, n_classes, style, names=None):
     return profile_figure(result(items, [model(items, n_classes)]), n_classes, style, names)
-
-
-def validate(figure):
-    go.Figure(json.loads(json.dumps(figure, allow_nan=False)))
 
 
 @pytest.mark.parametrize("style", STYLES)

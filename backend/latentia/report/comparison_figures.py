@@ -21,7 +21,7 @@ def ranking_figure(comparison: Comparison, group: Group) -> Json:
         fit, leads = comparison.fits[i], i == best.fit
         line = criterion_line(fit.models, "bic", best.n_classes if leads else None, position, leads)
         traces.append(line | {"name": inert(fit.label, 48, 1)})
-    classes = sorted({k for trace in traces for k in trace["x"]})
+    classes = sorted({model.n_classes for i in group.fits for model in comparison.fits[i].models})
     return criterion_figure(traces, "BIC", {k: str(k) for k in classes})
 
 
