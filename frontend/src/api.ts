@@ -1,20 +1,41 @@
-import createClient from "openapi-fetch";
+import createClient, { type FetchResponse } from "openapi-fetch";
 import type { PlotlyFigure } from "./plotly";
-import type { components, paths } from "./schema";
+import type { components, operations, paths } from "./schema";
 
 type Schemas = components["schemas"];
+/** As the client types what it receives, with arrays in place of tuples. */
+type Received<Data> = NonNullable<
+  FetchResponse<
+    { responses: { 200: { content: { "application/json": Data } } } },
+    object,
+    "application/json"
+  >["data"]
+>;
+
 export type DatasetSummary = Schemas["DatasetSummary"];
 export type Dataset = Schemas["DatasetDetail"];
 export type Column = Dataset["codebook"]["columns"][number];
-export type AnalysisSummary = Schemas["AnalysisSummary"];
-export type Analysis = Schemas["AnalysisDetail"];
-export type Spec = Schemas["NewAnalysis"]["spec"];
+export type AnalysisSummary = Received<Schemas["AnalysisSummary"]>;
+export type Analysis = Received<Schemas["AnalysisDetail"]>;
+export type Spec = Received<Schemas["NewAnalysis"]["spec"]>;
 export type Treatment = NonNullable<Spec["treat"]>;
 export type Model = Schemas["ClassModel"];
-export type Table = Schemas["FitTable"];
+export type Item = Schemas["ItemSummary"];
+export type Choice = Schemas["NewChoice"];
+export type Draws = NonNullable<Spec["blrt"]>;
+export type Comparison = Received<Schemas["ComparisonDetail"]>;
+export type NewComparison = Schemas["NewComparison"];
+export type Variation = NonNullable<NewComparison["by"]>;
+export type Table = Schemas["Table"];
+export type Row = Table["rows"][number];
+export type Cell = Row["cells"][number];
+export type Offer = Schemas["Offer"];
+export type Section = Omit<Schemas["Section"], "figure"> & { figure: PlotlyFigure | null };
+export type Topic = operations["get_evidence"]["parameters"]["path"]["topic"];
+export type Report = NonNullable<Awaited<ReturnType<typeof api.report>>>;
 export type ProfileStyle = "lines" | "bars";
 
-export const isActive = ({ status }: AnalysisSummary) =>
+export const isActive = (status: Analysis["blrt_status"]) =>
   status === "queued" || status === "running";
 
 /** A message for the user. The status is 0 if the server did not answer. */
@@ -43,6 +64,7 @@ const at = <Path>(path: Path) => ({ params: { path } });
 
 // The schema describes a figure only as an object.
 const asFigure = (figure: object) => figure as PlotlyFigure;
+const asSections = (sections: Schemas["Section"][]) => sections as Section[];
 
 export const api = {
   examples: () => unwrap(GET("/api/examples")),
@@ -62,9 +84,28 @@ export const api = {
   analyses: (dataset_id: string) =>
     unwrap(GET("/api/analyses", { params: { query: { dataset_id } } })),
   analysis: (id: string) => unwrap(GET("/api/analyses/{id}", at({ id }))),
+  status: (id: string) => unwrap(GET("/api/analyses/{id}/status", at({ id }))),
   cancelAnalysis: (id: string) => unwrap(POST("/api/analyses/{id}/cancel", at({ id }))),
   deleteAnalysis: (id: string) => unwrap(DELETE("/api/analyses/{id}", at({ id }))),
+  startBlrt: (id: string, draws: Draws) =>
+    unwrap(POST("/api/analyses/{id}/blrt", { ...at({ id }), body: { draws } })),
+  cancelBlrt: (id: string) => unwrap(POST("/api/analyses/{id}/blrt/cancel", at({ id }))),
+  choose: (id: string, body: Choice) =>
+    unwrap(PUT("/api/analyses/{id}/choice", { ...at({ id }), body })),
+  withdrawChoice: (id: string) => unwrap(DELETE("/api/analyses/{id}/choice", at({ id }))),
 
+  startComparison: (body: NewComparison) => unwrap(POST("/api/comparisons", { body })),
+  comparison: (id: string) => unwrap(GET("/api/comparisons/{id}", at({ id }))),
+  comparisonReport: (id: string) =>
+    unwrap(GET("/api/comparisons/{id}/report", at({ id }))).then(asSections),
+
+  advice: (id: string) => unwrap(GET("/api/analyses/{id}/advice", at({ id }))),
+  variations: (id: string) => unwrap(GET("/api/analyses/{id}/variants", at({ id }))),
+  lineage: (id: string) => unwrap(GET("/api/analyses/{id}/lineage", at({ id }))).then(asSections),
+  evidence: (id: string, k: number, topic: Topic) =>
+    unwrap(GET("/api/analyses/{id}/models/{k}/evidence/{topic}", at({ id, k, topic }))).then(
+      asSections,
+    ),
   async report(id: string) {
     const { table, elbow, class_colours } = await unwrap(
       GET("/api/analyses/{id}/report", at({ id })),

@@ -1,3 +1,5 @@
+import type { Spec } from "./api";
+
 // The server's tables use English digits and separators, so the rest of the page does too.
 const LOCALE = "en";
 
@@ -38,4 +40,23 @@ export function someOf(names: string[]) {
     .map((name) => `“${name}”`)
     .join(", ");
   return names.length > 3 ? `${shown} and ${number(names.length - 3)} more` : shown;
+}
+
+/** The settings that set an analysis apart from the usual one. */
+export function settingsOf(spec: Spec) {
+  const { treat, variances, covariances, merge, dependent, weight, cluster, starts, effort } = spec;
+  const settings = [
+    treat,
+    ...(["categorical", "ordinal", "continuous"] as const).map(
+      (each) => spec[each]?.length && `${spec[each].length} ${each}`,
+    ),
+    variances === "varying" && "varying variances",
+    covariances !== "zero" && `${covariances} covariances`,
+    merge?.length && "merged categories",
+    dependent?.length && count(dependent.length, "dependent pair"),
+    weight && `weighted by ${weight}`,
+    cluster && `clustered by ${cluster}`,
+    starts ? count(starts, "start") : effort !== 1 && `search effort ${effort}`,
+  ];
+  return settings.filter((setting) => typeof setting === "string").filter(Boolean);
 }

@@ -4,7 +4,9 @@ import "./styles/controls.css";
 import "./styles/home.css";
 import "./styles/dataset.css";
 import "./styles/analysis.css";
+import "./styles/tables.css";
 import "./styles/fit-table.css";
+import "./styles/comparison.css";
 
 import { QueryClientProvider } from "@tanstack/preact-query";
 import { render } from "preact";

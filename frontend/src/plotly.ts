@@ -1,11 +1,18 @@
+import type { Offer } from "./api";
+
 /** A figure as the server defines it. The page reads only its size. */
 export interface PlotlyFigure {
   data: object[];
   layout: { height: number; meta?: { min_width?: number } };
 }
 
+/** A point of a figure may carry an offer, which a click accepts. */
+interface Plot {
+  on(name: "plotly_click", listener: (event: { points: { customdata?: Offer }[] }) => void): void;
+}
+
 interface Plotly {
-  newPlot(element: HTMLElement, data: object[], layout: object, config: object): Promise<unknown>;
+  newPlot(element: HTMLElement, data: object[], layout: object, config: object): Promise<Plot>;
   purge(element: HTMLElement): void;
 }
 
@@ -35,7 +42,7 @@ export async function draw(element: HTMLElement, figure: PlotlyFigure, fileName:
   const plotly = await loadPlotly();
   // Plotly writes into what it is given, and the figure is cached.
   const { data, layout } = structuredClone(figure);
-  await plotly.newPlot(element, data, layout, {
+  return plotly.newPlot(element, data, layout, {
     responsive: true,
     displaylogo: false,
     showSendToCloud: false,

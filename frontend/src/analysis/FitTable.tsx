@@ -1,65 +1,59 @@
 import { useLocation } from "preact-iso";
-import { type Analysis, isActive, type Table } from "../api";
+import { type Analysis, type Cell, isActive, type Row, type Table, type Topic } from "../api";
 import { classCount } from "../format";
 import { Icon } from "../parts/Icon";
+import { CellText, TableHead } from "../report/cells";
+import { Explained } from "../report/Explained";
 import { modelUrl } from "../urls";
 
 interface Props {
   analysis: Analysis;
   table: Table;
+  withExtras: boolean;
   selected?: number;
+  topic?: Topic;
 }
 
-export function FitTable({ analysis, table, selected }: Props) {
+export function FitTable(props: Props) {
+  const { analysis, table, withExtras } = props;
+  const columns = table.columns.filter(({ extra }) => withExtras || !extra);
   const rows = new Map(table.rows.map((row) => [row.n_classes, row]));
-  const classes = isActive(analysis) ? (analysis.spec.classes ?? []) : [...rows.keys()];
+  const classes = analysis.spec.classes ?? [];
 
   return (
-    <div class="fit">
+    <div class="table fit-table">
       <div class="table-scroll">
-        <table class="fit-table" aria-label="Fit of each model">
-          <thead>
-            <tr>
-              {table.columns.map(({ key, title, explanation }) => (
-                <th key={key} scope="col" aria-label={title}>
-                  <button aria-describedby={`about-${key}`}>{title}</button>
-                  <span id={`about-${key}`} role="tooltip">
-                    <strong>{title}.</strong> {explanation}
-                  </span>
-                </th>
-              ))}
-            </tr>
-          </thead>
+        <table aria-label={table.title}>
+          <TableHead columns={columns} nLabels={1} />
           {classes.map((k) => {
             const row = rows.get(k);
-            return row ? (
-              <ModelRows key={k} row={row} url={modelUrl(analysis.id, k)} open={k === selected} />
-            ) : (
-              <tbody key={k} class="pending">
-                <tr>
-                  <th scope="row">{k}</th>
-                  <td colSpan={table.columns.length - 1}>
-                    <span role="img" aria-label="Not fitted yet" />
-                  </td>
-                </tr>
-              </tbody>
+            if (row) return <ModelRows key={k} k={k} row={row} columns={columns} {...props} />;
+            return (
+              isActive(analysis.status) && (
+                <tbody key={k} class="pending">
+                  <tr>
+                    <th scope="row" class="label">
+                      {k}
+                    </th>
+                    <td colSpan={columns.length - 1}>
+                      <span class="awaited" role="img" aria-label="Not fitted yet" />
+                    </td>
+                  </tr>
+                </tbody>
+              )
             );
           })}
         </table>
       </div>
-      <p class="table-key">
-        <span>
-          <mark>Highlighted</mark> is each criterion’s choice.
-        </span>
-        <span>Point at a heading for its meaning. Select a row to see its classes.</span>
-      </p>
     </div>
   );
 }
 
-function ModelRows({ row, url, open }: { row: Table["rows"][number]; url: string; open: boolean }) {
+function ModelRows(props: Props & { k: number; row: Row; columns: Table["columns"] }) {
+  const { analysis, table, k, row, columns } = props;
   const { route } = useLocation();
-  const [first, ...cells] = row.cells;
+  const url = modelUrl(analysis.id, k, props.topic);
+  const open = k === props.selected;
 
   // The link serves the keyboard and new tabs. The rest of the row is a larger target for it,
   // except while the user is selecting figures to copy.
@@ -68,23 +62,38 @@ function ModelRows({ row, url, open }: { row: Table["rows"][number]; url: string
     if (!onLink && getSelection()?.isCollapsed) route(url);
   }
 
+  function content(cell: Cell, key: string) {
+    const job = key === "blrt_p" ? (analysis.blrt_status ?? analysis.status) : analysis.status;
+    if (cell.awaited && isActive(job)) {
+      return <span class="awaited" role="img" aria-label="Not computed yet" />;
+    }
+    if (!cell.note) return <CellText cell={cell} />;
+    return (
+      <Explained explanation={cell.note} href={modelUrl(analysis.id, k, "tests")}>
+        <CellText cell={cell} />
+      </Explained>
+    );
+  }
+
   return (
     <tbody class={`${open ? "open" : ""} ${row.flags.length ? "flagged" : ""}`} onClick={onClick}>
       <tr>
-        <th scope="row">
-          <a href={url} aria-label={classCount(row.n_classes)} aria-current={open}>
-            {first?.text} <Icon name="next" />
+        <th scope="row" class="label">
+          <a href={url} aria-label={classCount(k)} aria-current={open}>
+            {k} <Icon name="next" />
           </a>
+          {k === analysis.choice?.n_classes && <span class="badge chosen">Chosen</span>}
         </th>
-        {cells.map(({ text, best }, i) => (
-          <td key={i}>{best ? <mark>{text}</mark> : text}</td>
-        ))}
+        {columns.slice(1).map((column) => {
+          const cell = row.cells[table.columns.indexOf(column)];
+          return <td key={column.key}>{cell && content(cell, column.key)}</td>;
+        })}
       </tr>
       {row.flags.map((flag) => (
         <tr key={flag.message} class="flag">
           <td />
-          <td colSpan={cells.length}>
-            <Icon name="warning" /> {flag.message}
+          <td colSpan={columns.length - 1}>
+            <Icon name="warning" /> <strong>Not usable.</strong> {flag.message}
           </td>
         </tr>
       ))}

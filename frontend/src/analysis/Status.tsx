@@ -1,29 +1,25 @@
 import { useMutation } from "@tanstack/preact-query";
 import { type Analysis, api, isActive } from "../api";
 import { ErrorNotice, Notice } from "../parts/Notice";
-import { queries, queryClient } from "../queries";
+import { Progress } from "../parts/Progress";
+import { pollNow } from "../queries";
 
 /** Progress and a way to stop while the analysis runs; afterwards, a way to run another. */
 export function Status({ analysis, settingsUrl }: { analysis: Analysis; settingsUrl: string }) {
   const cancel = useMutation({
     mutationFn: () => api.cancelAnalysis(analysis.id),
-    onSuccess: () => queryClient.invalidateQueries(queries.analysis(analysis.id)),
+    onSuccess: () => pollNow(analysis.id),
   });
-  if (!isActive(analysis)) {
+  if (!isActive(analysis.status)) {
     return (
       <a class="button" href={settingsUrl}>
         Change items or settings
       </a>
     );
   }
-  const { progress, status } = analysis;
-  const waiting = status === "queued" ? "Waiting for its turn…" : "Starting…";
   return (
     <div class="running">
-      <label>
-        <small>{progress?.message || waiting}</small>
-        <progress value={progress?.fraction ?? 0} />
-      </label>
+      <Progress status={analysis.status} progress={analysis.progress} />
       <button class="button" disabled={cancel.isPending} onClick={() => cancel.mutate()}>
         Cancel
       </button>

@@ -1,5 +1,8 @@
-import { Field, SelectField } from "../parts/fields";
+import type { Column } from "../api";
+import { asOptions, Field, SelectField } from "../parts/fields";
 import { type Choices, type ChoicesProps, hasContinuousItems } from "./choices";
+
+const names = (columns: Column[]) => asOptions(columns.map(({ name }) => name));
 
 export function AdvancedOptions({ columns, choices, change }: ChoicesProps) {
   const counts = columns.filter(({ not_a_count }) => not_a_count === null);
@@ -13,6 +16,7 @@ export function AdvancedOptions({ columns, choices, change }: ChoicesProps) {
         options={[
           ["", "Automatic"],
           ["categorical", "Categorical (latent classes)"],
+          ["ordinal", "Ordinal (fewer parameters)"],
           ["continuous", "Continuous (latent profiles)"],
         ]}
         onChange={(treat) => change({ treat, treatByItem: new Map() })}
@@ -44,8 +48,21 @@ export function AdvancedOptions({ columns, choices, change }: ChoicesProps) {
         label="Frequency column"
         hint="Says how many people each row stands for."
         value={choices.frequency ?? ""}
-        options={[["", "None"], ...counts.map(({ name }): [string, string] => [name, name])]}
+        options={[["", "None"], ...names(counts)]}
         onChange={(frequency) => change({ frequency })}
+      />
+      <SelectField
+        label="Sampling weight"
+        value={choices.weight}
+        options={[["", "None"], ...names(columns.filter(({ numeric }) => numeric))]}
+        onChange={(weight) => change({ weight })}
+      />
+      <SelectField
+        label="Cluster"
+        hint="Such as the school. It corrects the standard errors."
+        value={choices.cluster}
+        options={[["", "None"], ...names(columns)]}
+        onChange={(cluster) => change({ cluster })}
       />
       <Field label="Codes for a missing answer" hint="Separate them with commas.">
         <input

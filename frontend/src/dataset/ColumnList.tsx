@@ -1,20 +1,14 @@
-import { useMemo, useState } from "preact/hooks";
-import type { Column, Treatment } from "../api";
-import { count, number, percent } from "../format";
-import { Select } from "../parts/fields";
-import { type ChoicesProps, isItem, likelyItems, treatment } from "./choices";
-import { Distribution } from "./Distribution";
+import { useState } from "preact/hooks";
+import type { Column } from "../api";
+import { count, number } from "../format";
+import { likelyItems } from "./choices";
+import { ColumnRow, type RowOptions } from "./ColumnRow";
 
 // Enough for most surveys, and few enough that one with 1,000 columns opens at once.
 const PAGE_SIZE = 100;
 
-interface Props extends ChoicesProps {
-  nRows: number;
-  /** Whether each item's treatment can be changed. */
-  advanced: boolean;
-}
-
-export function ColumnList(props: Props) {
+/** `originals` are the columns as they are read when the user says nothing. */
+export function ColumnList({ originals, ...props }: RowOptions & { originals: Column[] }) {
   const { columns, choices, change } = props;
   const [filter, setFilter] = useState("");
   const [limit, setLimit] = useState(PAGE_SIZE);
@@ -34,9 +28,15 @@ export function ColumnList(props: Props) {
         <h2 id="columns">Choose the items</h2>
         <div class="tick-buttons" role="group" aria-label="Tick columns">
           <span class="muted">Tick</span>
-          <button onClick={() => tickOnly(likelyItems(matches))}>likely items</button>
-          <button onClick={() => tickOnly(usable.map(({ name }) => name))}>all</button>
-          <button onClick={() => tickOnly([])}>none</button>
+          <button class="text-button" onClick={() => tickOnly(likelyItems(matches))}>
+            likely items
+          </button>
+          <button class="text-button" onClick={() => tickOnly(usable.map(({ name }) => name))}>
+            all
+          </button>
+          <button class="text-button" onClick={() => tickOnly([])}>
+            none
+          </button>
         </div>
         <input
           type="search"
@@ -48,7 +48,12 @@ export function ColumnList(props: Props) {
       </header>
       <ul>
         {matches.slice(0, limit).map((column) => (
-          <ColumnRow key={column.name} column={column} {...props} />
+          <ColumnRow
+            key={column.name}
+            column={column}
+            original={originals[columns.indexOf(column)] ?? column}
+            {...props}
+          />
         ))}
       </ul>
       {!matches.length && <footer>No column’s name contains “{filter}”.</footer>}
@@ -62,59 +67,4 @@ export function ColumnList(props: Props) {
       )}
     </section>
   );
-}
-
-function ColumnRow({ column, choices, change, nRows, advanced }: Props & { column: Column }) {
-  const { name } = column;
-  const ticked = isItem(column, choices);
-  const isFrequency = name === choices.frequency;
-  const distribution = useMemo(() => <Distribution column={column} />, [column]);
-  const treat = treatment(column, choices);
-
-  function toggle() {
-    const items = new Set(choices.items);
-    if (!items.delete(name)) items.add(name);
-    change({ items });
-  }
-
-  const facts = [
-    isFrequency ? "Frequency column" : describe(column),
-    ticked && treat !== column.kind && column.kind !== "text" && `treated as ${treat}`,
-    column.n_missing > 0 && `${percent(column.n_missing / nRows)} missing`,
-  ];
-  return (
-    <li class={ticked ? "ticked" : undefined}>
-      <div class="column-text">
-        <label>
-          <input
-            type="checkbox"
-            checked={ticked}
-            disabled={isFrequency || column.kind === "empty"}
-            onChange={toggle}
-          />
-          {name}
-        </label>
-        <small>{facts.filter(Boolean).join(" · ")}</small>
-        {column.note && <small class="column-note">{column.note}</small>}
-        {advanced && ticked && (
-          <Select<Treatment>
-            label={`Treat ${name} as`}
-            value={treat}
-            options={[
-              ["categorical", "Categorical"],
-              ["continuous", "Continuous"],
-            ]}
-            onChange={(to) => change({ treatByItem: new Map(choices.treatByItem).set(name, to) })}
-          />
-        )}
-      </div>
-      {distribution}
-    </li>
-  );
-}
-
-function describe({ kind, categories, ordered }: Column) {
-  if (kind !== "categorical") return { continuous: "Numbers", text: "Text", empty: "Empty" }[kind];
-  if (categories.length <= 2) return count(categories.length, "category", "categories");
-  return ordered ? `${categories.length}-point scale` : `${categories.length} unordered categories`;
 }

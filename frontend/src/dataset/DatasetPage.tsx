@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/preact-query";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { useLocation } from "preact-iso";
 import type { AnalysisSummary, Dataset } from "../api";
 import { count } from "../format";
@@ -12,6 +12,7 @@ import { ColumnList } from "./ColumnList";
 import { EarlierAnalyses } from "./EarlierAnalyses";
 import { FitForm } from "./FitForm";
 import { Questions } from "./Questions";
+import { asRead } from "./reading";
 
 export function DatasetPage({ id }: { id: string }) {
   const dataset = useQuery(queries.dataset(id));
@@ -23,14 +24,21 @@ export function DatasetPage({ id }: { id: string }) {
 }
 
 function Setup({ dataset, analyses }: { dataset: Dataset; analyses: AnalysisSummary[] }) {
-  const { columns, notes } = dataset.codebook;
+  const { columns: originals, notes } = dataset.codebook;
   const { query } = useLocation();
   const [edits, setEdits] = useState<Partial<Choices>>({});
   const [advanced, setAdvanced] = useState(false);
 
   // Coming back, the form is as it was for the analysis named in the address, or the newest.
   const earlier = analyses.find(({ id }) => id === query.from) ?? analyses[0];
-  const choices = { ...initialChoices(columns, earlier?.spec), ...edits };
+  const spec = earlier?.spec;
+  const initial = useMemo(() => initialChoices(originals, spec), [originals, spec]);
+  const choices = { ...initial, ...edits };
+  const { marks, orders } = choices;
+  const columns = useMemo(
+    () => originals.map((column) => asRead(column, { marks, orders })),
+    [originals, marks, orders],
+  );
   const change = (changes: Partial<Choices>) => setEdits((edits) => ({ ...edits, ...changes }));
   const form = { columns, choices, change };
 
@@ -46,14 +54,14 @@ function Setup({ dataset, analyses }: { dataset: Dataset; analyses: AnalysisSumm
         </div>
       </header>
       <Notes notes={notes} />
-      <Questions {...form} />
+      <Questions originals={originals} {...form} />
       <div class="setup">
         {/* First in the tab order, so that the button is not behind a thousand tick boxes. */}
         <aside class="stack">
           <FitForm datasetId={dataset.id} onAdvanced={setAdvanced} {...form} />
           <EarlierAnalyses analyses={analyses} />
         </aside>
-        <ColumnList nRows={dataset.n_rows} advanced={advanced} {...form} />
+        <ColumnList originals={originals} nRows={dataset.n_rows} advanced={advanced} {...form} />
       </div>
     </Page>
   );

@@ -1,5 +1,5 @@
 import { type AnalysisSummary, api } from "../api";
-import { classRange, count, date } from "../format";
+import { classRange, count, date, settingsOf } from "../format";
 import { DeleteButton } from "../parts/DeleteButton";
 import { analysisUrl } from "../urls";
 
@@ -9,24 +9,34 @@ export function EarlierAnalyses({ analyses }: { analyses: AnalysisSummary[] }) {
     <section class="card earlier" aria-labelledby="earlier">
       <h2 id="earlier">Earlier analyses</h2>
       <ul class="entries">
-        {analyses.map(({ id, spec, status, created_at }) => (
-          <li key={id}>
-            <a href={analysisUrl(id)}>
-              <strong>
-                {classRange(spec.classes ?? [])}
-                {spec.items && `, ${count(spec.items.length, "item")}`}{" "}
-                {status !== "done" && <span class={`badge ${status}`}>{status}</span>}
-              </strong>
-              <small>{[date(created_at), spec.treat].filter(Boolean).join(" · ")}</small>
+        {analyses.map((analysis) => (
+          <li key={analysis.id}>
+            <a href={analysisUrl(analysis.id)}>
+              <AnalysisName analysis={analysis} />
             </a>
             <DeleteButton
-              name={`the analysis of ${date(created_at)}`}
+              name={`the analysis of ${date(analysis.created_at)}`}
               consequence="Its models and class names will be removed. The data set stays."
-              remove={() => api.deleteAnalysis(id)}
+              remove={() => api.deleteAnalysis(analysis.id)}
             />
           </li>
         ))}
       </ul>
     </section>
+  );
+}
+
+export function AnalysisName({ analysis }: { analysis: AnalysisSummary }) {
+  const { spec, status, choice, created_at } = analysis;
+  return (
+    <span class="analysis-name">
+      <strong>
+        {classRange(spec.classes ?? [])}
+        {spec.items && `, ${count(spec.items.length, "item")}`}{" "}
+        {status !== "done" && <span class={`badge ${status}`}>{status}</span>}
+        {choice && <span class="badge chosen">Chose {choice.n_classes}</span>}
+      </strong>
+      <small>{[date(created_at), ...settingsOf(spec)].join(" · ")}</small>
+    </span>
   );
 }

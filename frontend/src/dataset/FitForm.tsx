@@ -6,6 +6,7 @@ import { ErrorNotice } from "../parts/Notice";
 import { queries, queryClient } from "../queries";
 import { analysisUrl, settingsUrl } from "../urls";
 import { AdvancedOptions } from "./AdvancedOptions";
+import { CarriedOver } from "./CarriedOver";
 import { type ChoicesProps, chosenItems, toSpec } from "./choices";
 
 export const FIT_FORM = "fit-form";
@@ -68,6 +69,7 @@ export function FitForm({ datasetId, onAdvanced, ...props }: Props) {
         />
         classes
       </div>
+      <CarriedOver {...props} />
       <button class="button primary large" disabled={!nItems}>
         {start.isPending ? "Starting…" : "Fit models"}
       </button>

@@ -1,9 +1,10 @@
 import type { Column, Spec, Treatment } from "../api";
+import { fitsOrder, type Marks, type Reading } from "./reading";
 
 export type Meaning = "missing" | "valid";
 
 /** What the user has chosen so far, in the shape that the form edits. */
-export interface Choices {
+export interface Choices extends Reading {
   items: ReadonlySet<string>;
   fewestClasses: string;
   mostClasses: string;
@@ -13,10 +14,15 @@ export interface Choices {
   covariances: NonNullable<Spec["covariances"]>;
   /** A column's name, "" for none, or undefined while the question is open. */
   frequency: string | undefined;
+  weight: string;
+  cluster: string;
   doubtfulCodes: ReadonlyMap<string, Meaning>;
   /** Further codes, as typed. */
   missing: string;
   valid: string;
+  merge: NonNullable<Spec["merge"]>;
+  dependent: NonNullable<Spec["dependent"]>;
+  effort: number;
   starts: string;
   seed: string;
 }
@@ -42,17 +48,28 @@ export function initialChoices(columns: Column[], spec: Spec = {}): Choices {
     treat: spec.treat ?? "",
     treatByItem: new Map([
       ...each<Treatment>(spec.categorical, "categorical"),
+      ...each<Treatment>(spec.ordinal, "ordinal"),
       ...each<Treatment>(spec.continuous, "continuous"),
     ]),
     variances: spec.variances ?? "equal",
     covariances: spec.covariances ?? "zero",
     frequency: spec.frequency ?? undefined,
+    weight: spec.weight ?? "",
+    cluster: spec.cluster ?? "",
+    marks: new Map([
+      ...each<Marks>(spec.decimal, "decimal"),
+      ...each<Marks>(spec.thousands, "thousands"),
+    ]),
+    orders: spec.order ?? [],
     doubtfulCodes: new Map([
       ...each<Meaning>(answered("missing"), "missing"),
       ...each<Meaning>(answered("valid"), "valid"),
     ]),
     missing: typed("missing"),
     valid: typed("valid"),
+    merge: spec.merge ?? [],
+    dependent: spec.dependent ?? [],
+    effort: spec.effort ?? 1,
     starts: String(spec.starts ?? ""),
     seed: String(spec.seed ?? 1),
   };
@@ -61,8 +78,15 @@ export function initialChoices(columns: Column[], spec: Spec = {}): Choices {
 export const likelyItems = (columns: Column[]) =>
   columns.filter((column) => column.likely_item).map((column) => column.name);
 
+/** What a column is, if it describes the rows and so cannot be an item. */
+export function roleOf({ name }: Column, { frequency, weight, cluster }: Choices) {
+  if (name === frequency) return "Frequency column";
+  if (name === weight) return "Sampling weight";
+  if (name === cluster) return "Cluster";
+}
+
 export const isItem = (column: Column, choices: Choices) =>
-  choices.items.has(column.name) && column.name !== choices.frequency;
+  choices.items.has(column.name) && !roleOf(column, choices);
 
 export const chosenItems = (columns: Column[], choices: Choices) =>
   columns.filter((column) => isItem(column, choices));
@@ -75,8 +99,23 @@ export function treatment(column: Column, choices: Choices): Treatment {
 export const hasContinuousItems = (columns: Column[], choices: Choices) =>
   chosenItems(columns, choices).some((column) => treatment(column, choices) === "continuous");
 
+/** What refits have added, as far as it applies to the items that are ticked now. */
+export function refinements(columns: Column[], choices: Choices) {
+  const names = new Set(chosenItems(columns, choices).map((column) => column.name));
+  return {
+    merge: choices.merge
+      .map((each) => ({ ...each, items: each.items?.filter((name) => names.has(name)) }))
+      .filter(({ items }) => items?.length !== 0),
+    dependent: choices.dependent.filter((pair) => pair.every((name) => names.has(name))),
+    effort: choices.effort,
+  };
+}
+
 export function toSpec(columns: Column[], choices: Choices): Spec {
-  const items = chosenItems(columns, choices).map((column) => column.name);
+  const chosen = chosenItems(columns, choices);
+  const items = chosen.map((column) => column.name);
+  const readAs = (marks: Marks) =>
+    [...choices.marks.keys()].filter((name) => choices.marks.get(name) === marks);
   const treatedAs = (treat: Treatment) =>
     items.filter((name) => choices.treatByItem.get(name) === treat);
   const codes = (meaning: Meaning) => [
@@ -94,9 +133,16 @@ export function toSpec(columns: Column[], choices: Choices): Spec {
     classes: Array.from({ length: most - fewest + 1 }, (_, i) => fewest + i),
     treat: choices.treat || null,
     categorical: treatedAs("categorical"),
+    ordinal: treatedAs("ordinal"),
     continuous: treatedAs("continuous"),
     ...(hasContinuousItems(columns, choices) && { variances, covariances }),
     frequency: choices.frequency ?? null,
+    weight: choices.weight || null,
+    cluster: choices.cluster || null,
+    decimal: readAs("decimal"),
+    thousands: readAs("thousands"),
+    order: choices.orders.filter((order) => chosen.some((item) => fitsOrder(item, order))),
+    ...refinements(columns, choices),
     missing: codes("missing"),
     valid: codes("valid"),
     starts: choices.starts ? Number(choices.starts) : null,

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/preact-query";
-import { useId, useRef } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { queryClient } from "../queries";
+import { Dialog } from "./Dialog";
 import { Icon } from "./Icon";
 import { ErrorNotice } from "./Notice";
 
@@ -11,12 +12,11 @@ interface Props {
 }
 
 export function DeleteButton({ name, consequence, remove }: Props) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const titleId = useId();
+  const [asking, setAsking] = useState(false);
   const deletion = useMutation({
     mutationFn: remove,
     onSuccess: () => {
-      dialog.current?.close();
+      setAsking(false);
       // Otherwise the back button would still show what was deleted.
       queryClient.removeQueries({ type: "inactive" });
       return queryClient.invalidateQueries();
@@ -25,30 +25,26 @@ export function DeleteButton({ name, consequence, remove }: Props) {
   return (
     <>
       <button
-        class="icon-button"
+        class="icon-button danger"
         aria-label={`Delete ${name}`}
         title="Delete"
-        onClick={() => dialog.current?.showModal()}
+        onClick={() => setAsking(true)}
       >
         <Icon name="bin" />
       </button>
-      <dialog ref={dialog} aria-labelledby={titleId}>
-        <h2 id={titleId}>Delete {name}?</h2>
-        <p>{consequence} This cannot be undone.</p>
-        <ErrorNotice error={deletion.error} />
-        <div class="actions">
-          <button class="button" onClick={() => dialog.current?.close()}>
-            Keep
-          </button>
-          <button
-            class="button danger"
-            disabled={deletion.isPending}
-            onClick={() => deletion.mutate()}
-          >
-            Delete
-          </button>
-        </div>
-      </dialog>
+      {asking && (
+        <Dialog
+          title={`Delete ${name}?`}
+          action="Delete"
+          tone="danger"
+          disabled={deletion.isPending}
+          onConfirm={() => deletion.mutate()}
+          onClose={() => setAsking(false)}
+        >
+          <p>{consequence} This cannot be undone.</p>
+          <ErrorNotice error={deletion.error} />
+        </Dialog>
+      )}
     </>
   );
 }

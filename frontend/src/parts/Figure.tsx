@@ -1,13 +1,28 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { Offer } from "../api";
 import { draw, type PlotlyFigure } from "../plotly";
 import { ErrorNotice } from "./Notice";
 
-export function Figure({ figure, label }: { figure: PlotlyFigure; label: string }) {
+interface Props {
+  figure: PlotlyFigure;
+  label: string;
+  onOffer?: (offer: Offer) => void;
+}
+
+export function Figure({ figure, label, onOffer }: Props) {
   const canvas = useRef<HTMLDivElement>(null);
   const [error, setError] = useState<Error | null>(null);
+  const accept = useRef(onOffer);
+  accept.current = onOffer;
 
   useEffect(() => {
-    if (canvas.current) draw(canvas.current, figure, label).then(() => setError(null), setError);
+    if (!canvas.current) return;
+    draw(canvas.current, figure, label).then((plot) => {
+      setError(null);
+      plot.on("plotly_click", ({ points: [point] }) => {
+        if (point?.customdata) accept.current?.(point.customdata);
+      });
+    }, setError);
   }, [figure, label]);
 
   useEffect(() => {

@@ -13,7 +13,7 @@ export function Field(props: { label: string; hint?: string; children: Component
   );
 }
 
-interface ChoiceProps<Value> {
+export interface ChoiceProps<Value> {
   label: string;
   value: Value | undefined;
   options: [value: Value, text: string][];
@@ -43,6 +43,25 @@ export function SelectField<Value extends string>(props: ChoiceProps<Value> & { 
     </Field>
   );
 }
+
+export function Checkbox(props: {
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+  children: ComponentChildren;
+}) {
+  return (
+    <label class="checkbox">
+      <input
+        type="checkbox"
+        checked={props.checked}
+        onChange={(event) => props.onChange(event.currentTarget.checked)}
+      />
+      {props.children}
+    </label>
+  );
+}
+
+export const asOptions = (names: string[]) => names.map((name): [string, string] => [name, name]);
 
 /** Radio buttons drawn as one row of buttons. The form `requiredBy` waits for an answer. */
 export function Segments<Value extends string>(

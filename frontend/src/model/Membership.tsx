@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { type Column, membershipUrl } from "../api";
-import { SelectField } from "../parts/fields";
+import { asOptions, SelectField } from "../parts/fields";
 import { Icon } from "../parts/Icon";
 
 const ID_NAME = /(^|[\W_]|response|respondent|participant)id$/i;
@@ -15,7 +15,7 @@ export function Membership({ analysisId, nClasses, columns }: Props) {
   const names = columns.map(({ name }) => name);
   const [idColumn, setIdColumn] = useState(names.find((name) => ID_NAME.test(name)) ?? "");
   return (
-    <section class="card padded stack" aria-labelledby="membership">
+    <section class="membership" aria-labelledby="membership">
       <div>
         <h3 id="membership">Who is in which class?</h3>
         <p class="muted">
@@ -26,7 +26,7 @@ export function Membership({ analysisId, nClasses, columns }: Props) {
       <SelectField
         label="Identify people by"
         value={idColumn}
-        options={[["", "Row number"], ...names.map((name): [string, string] => [name, name])]}
+        options={[["", "Row number"], ...asOptions(names)]}
         onChange={setIdColumn}
       />
       <a class="button" href={membershipUrl(analysisId, nClasses, idColumn)} download="classes.csv">

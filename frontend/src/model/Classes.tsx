@@ -1,38 +1,41 @@
 import { useMutation } from "@tanstack/preact-query";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { type Analysis, api } from "../api";
 import { percent } from "../format";
 import { Icon } from "../parts/Icon";
 import { ErrorNotice } from "../parts/Notice";
-import { queries, queryClient } from "../queries";
+import { reloadReports, updateAnalysis } from "../queries";
+import { useAfterPause } from "./useAfterPause";
 
-const TYPING_PAUSE_MS = 400;
 const MOST_IN_A_ROW = 5;
 
 interface Props {
   analysis: Analysis;
   shares: number[];
-  colours: string[];
+  colourOf: (index: number) => string | undefined;
 }
 
 /** Each class's share, and its name, which is saved as the user types. */
-export function Classes({ analysis, shares, colours }: Props) {
+export function Classes({ analysis, shares, colourOf }: Props) {
   const [names, setNames] = useState(analysis.class_names[shares.length] ?? shares.map(() => ""));
   const saving = useMutation({
     mutationFn: (names: string[]) => api.nameClasses(analysis.id, names),
     // One at a time, so that a slow request cannot undo a later one.
     scope: { id: "class names" },
-    onSuccess: () => queryClient.invalidateQueries(queries.analysis(analysis.id)),
+    onSuccess({ names }) {
+      updateAnalysis(analysis.id, ({ class_names }) => ({
+        class_names: { ...class_names, [names.length]: names },
+      }));
+      void reloadReports(analysis.id);
+    },
   });
-  const pause = useRef<number | undefined>(undefined);
+  const save = useAfterPause(saving.mutate);
 
-  function rename(index: number, name: string, delay: number) {
+  function rename(index: number, name: string) {
     const renamed = names.with(index, name);
     setNames(renamed);
     saving.reset();
-    clearTimeout(pause.current);
-    if (delay) pause.current = setTimeout(() => saving.mutate(renamed), delay);
-    else saving.mutate(renamed);
+    save(renamed);
   }
 
   const nRows = Math.ceil(shares.length / MOST_IN_A_ROW);
@@ -40,7 +43,7 @@ export function Classes({ analysis, shares, colours }: Props) {
     <div class="stack tight">
       <ul class="classes" style={{ "--columns": Math.ceil(shares.length / nRows) }}>
         {shares.map((share, i) => (
-          <li key={i} style={{ "--colour": colours[i], "--share": share }}>
+          <li key={i} style={{ "--colour": colourOf(i), "--share": share }}>
             <p>
               <strong>{percent(share, 1)}</strong>
               <small>Class {i + 1}</small>
@@ -52,8 +55,7 @@ export function Classes({ analysis, shares, colours }: Props) {
               placeholder="Add a name"
               maxLength={200}
               value={names[i]}
-              onInput={(event) => rename(i, event.currentTarget.value, TYPING_PAUSE_MS)}
-              onChange={(event) => rename(i, event.currentTarget.value, 0)}
+              onInput={(event) => rename(i, event.currentTarget.value)}
             />
           </li>
         ))}

@@ -13,7 +13,7 @@ export function Profiles({ analysis, model }: { analysis: Analysis; model: Model
   const [style, setStyle] = useState<ProfileStyle>(
     nominal.length < items.length ? "lines" : "bars",
   );
-  const figure = useQuery(queries.profiles(analysis, model, style));
+  const figure = useQuery(queries.profiles(analysis.id, model.n_classes, style));
 
   return (
     <div class="profiles stack tight">

@@ -1,0 +1,78 @@
+import { useMutation } from "@tanstack/preact-query";
+import { useState } from "preact/hooks";
+import { type Analysis, api, type Choice } from "../api";
+import { classCount } from "../format";
+import { Field, SelectField } from "../parts/fields";
+import { ErrorNotice } from "../parts/Notice";
+import { updateAnalysis } from "../queries";
+
+interface Props {
+  analysis: Analysis;
+  /** The model to offer while the user has chosen none. */
+  likeliest?: number;
+}
+
+/** The model that the user will report, and why. */
+export function Decision({ analysis: { id, choice, result }, likeliest }: Props) {
+  const [edits, setEdits] = useState<Partial<Choice>>({});
+  const saving = useMutation({
+    mutationFn: (choice: Choice | null) =>
+      choice ? api.choose(id, choice) : api.withdrawChoice(id).then(() => null),
+    onSuccess(choice) {
+      updateAnalysis(id, () => ({ choice }));
+      setEdits({});
+    },
+  });
+  const models = result?.models.filter((model) => model.class_shares) ?? [];
+  const offered = models.find((model) => model.n_classes === likeliest) ?? models[0];
+  if (!offered) return null;
+  const draft = { n_classes: offered.n_classes, reason: "", ...choice, ...edits };
+  const saved = draft.n_classes === choice?.n_classes && draft.reason === choice.reason;
+
+  function submit(event: Event) {
+    event.preventDefault();
+    saving.mutate(draft);
+  }
+
+  return (
+    <form class="decision stack tight" aria-labelledby="decision" onSubmit={submit}>
+      <div>
+        <h3 id="decision">Your choice</h3>
+        <p class={saved ? "chosen" : "muted"} role="status">
+          {saved
+            ? `You chose ${classCount(choice.n_classes)}.`
+            : "Open the models near the elbow, and choose one whose classes you can explain."}
+        </p>
+      </div>
+      <SelectField
+        label="Model to report"
+        value={String(draft.n_classes)}
+        options={models.map(({ n_classes: k, flags }) => [
+          String(k),
+          classCount(k) + (flags.length ? " (not usable)" : ""),
+        ])}
+        onChange={(k) => setEdits({ ...edits, n_classes: Number(k) })}
+      />
+      <Field label="Why this one?">
+        <textarea
+          rows={3}
+          maxLength={5000}
+          placeholder="The evidence, and the meaning"
+          value={draft.reason}
+          onInput={(event) => setEdits({ ...edits, reason: event.currentTarget.value })}
+        />
+      </Field>
+      <div class="buttons">
+        <button class={saved ? "button" : "button primary"}>
+          {saved ? "Recorded" : "Record choice"}
+        </button>
+        {choice && (
+          <button type="button" class="text-button" onClick={() => saving.mutate(null)}>
+            Withdraw
+          </button>
+        )}
+      </div>
+      <ErrorNotice error={saving.error} />
+    </form>
+  );
+}

@@ -1,0 +1,58 @@
+import { useState } from "preact/hooks";
+import { Dialog } from "../parts/Dialog";
+import { Icon } from "../parts/Icon";
+
+interface Props {
+  answers: string[];
+  onOrder: (answers: string[]) => void;
+  onClose: () => void;
+}
+
+export function OrderDialog({ onOrder, onClose, ...props }: Props) {
+  const [answers, setAnswers] = useState(props.answers);
+
+  function move(answer: string, to: number) {
+    if (to < 0) return;
+    setAnswers(answers.filter((other) => other !== answer).toSpliced(to, 0, answer));
+  }
+
+  return (
+    <Dialog
+      title="Put the answers in order"
+      action="Use this order"
+      onConfirm={() => {
+        onOrder(answers);
+        onClose();
+      }}
+      onClose={onClose}
+    >
+      <p class="muted">Lowest first. The order applies to every item with these answers.</p>
+      <ol class="options order">
+        {answers.map((answer, i) => (
+          <li key={answer}>
+            <span>{answer}</span>
+            {(["up", "down"] as const).map((way) => (
+              <button
+                key={way}
+                class="icon-button"
+                aria-label={`Move ${answer} ${way}`}
+                onClick={({ currentTarget }) => {
+                  move(answer, way === "up" ? i - 1 : i + 1);
+                  // An element that moves in the page loses the focus.
+                  requestAnimationFrame(() => currentTarget.focus());
+                }}
+              >
+                <Icon name={way} />
+              </button>
+            ))}
+          </li>
+        ))}
+      </ol>
+      <div class="buttons">
+        <button class="button small" onClick={() => setAnswers(answers.toReversed())}>
+          Reverse
+        </button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,34 @@
+import { useQuery } from "@tanstack/preact-query";
+import { useRefit } from "../analysis/useRefit";
+import { type Analysis, isActive, type Topic } from "../api";
+import { ErrorNotice } from "../parts/Notice";
+import { queries } from "../queries";
+import { Sections } from "../report/Sections";
+import { modelUrl } from "../urls";
+
+interface Props {
+  analysis: Analysis;
+  nClasses: number;
+  topic: Topic;
+}
+
+/** One topic of one model. A refit opens at the same place, to show what it changed. */
+export function Evidence({ analysis, nClasses, topic }: Props) {
+  const sections = useQuery(queries.evidence(analysis.id, nClasses, topic));
+  const { refit, error } = useRefit(analysis, (id) => modelUrl(id, nClasses, topic));
+  return (
+    <>
+      <ErrorNotice error={error} />
+      <Sections query={sections} empty={whyEmpty({ analysis, nClasses, topic })} onOffer={refit} />
+    </>
+  );
+}
+
+function whyEmpty({ analysis: { status }, nClasses, topic }: Props) {
+  if (topic === "tests" && nClasses === 1) {
+    return "The tests compare a model with one that has a class fewer, so they start at 2 classes.";
+  }
+  if (isActive(status)) return "This is computed once every model has been fitted.";
+  if (status !== "done") return "The analysis ended before this was computed.";
+  return "This was not computed for this model.";
+}
