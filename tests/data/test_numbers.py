@@ -45,12 +45,19 @@ def test_thousands_separators_are_found_however_late(tmp_path, mark, n_plain):
         (["950", "1,200", "1,234,567"], [950, 1200, 1234567]),
         (["950.5", "1,200", "2,000.25"], [950.5, 1200, 2000.25]),
         (["950,5", "1.200", "-2.000,25"], [950.5, 1200, -2000.25]),
+        (["950,5", "1 200", "2\u202f000,25", "1'200"], [950.5, 1200, 2000.25, 1200]),
         (["950", "1,200", "0,125"], [950, 1.2, 0.125]),
         (["1.200", "3.141", "2.718"], [1.2, 3.141, 2.718]),
     ],
 )
 def test_marks_that_leave_no_doubt_are_read(cells, expected):
     assert values(frame(cells * 9)) == expected * 9
+
+
+def test_a_measurement_in_doubt_does_not_drop_out_of_the_default_items():
+    table = pd.DataFrame({"x": ["950", "1,200"] * 20, "y": RNG.normal(size=40)})
+    with pytest.raises(InputError, match=r"'x'.*'thousands'"):
+        collect_responses(read_dataset(table), Selection())
 
 
 def test_three_decimals_are_doubted_unless_the_mark_is_the_files_own(read_text):

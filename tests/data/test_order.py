@@ -124,6 +124,13 @@ def test_codes_beside_labelled_ends_are_not_points_of_the_scale(scale):
     assert item(f"{scale}|9", missing=["9"], treat="ordinal").scores == [1, 2, 3, 4, 5]
 
 
+def test_a_slip_beside_labelled_ends_is_the_only_question():
+    dataset = read_dataset(pd.DataFrame({"q": ["Never", "2", "3", "4", "Always"] * 9 + ["Nver"]}))
+    [column] = dataset.codebook.columns
+    assert column.doubtful_codes == ["Nver"]
+    assert [category.score for category in column.categories] == [1, 2, 3, 4, 5, None]
+
+
 def test_a_dash_among_numbers_is_still_no_answer():
     assert item("0|1|2|3|-|--").categories == ["0", "1", "2", "3"]
 

@@ -126,9 +126,9 @@ def _describe_answers(column: Column, cells: Cells, present: Floats, words: list
     numbered = labelled and len(score_labels([c.label for c in categories])) == len(categories)
     mostly_numbers = counts.sum() > sum(word.count for word in words)
     inner = values[sure].tolist() if labelled else []
-    if not numbered and (ends := place_end_labels(column, inner, [w.label for w in words])):
-        _describe_labels(column, categories, {number_label(n): n for n in values.tolist()} | ends)
-        column.doubtful_codes = [*map(number_label, doubtful)]
+    ends = {} if numbered else place_end_labels(column, inner, words)
+    if ends:
+        _describe_labels(column, categories, {number_label(n): n for n in inner} | ends)
     elif mostly_numbers and len(words) <= _MAX_STRAY_WORDS and not numbered:
         if _is_identifier(column.name, cells, values, counts):
             column.note = "It looks like an ID."
@@ -173,9 +173,13 @@ def _fill_gaps(column: Column, values: Floats) -> None:
 
 def _describe_labels(column: Column, categories: list[Category], scores: dict[str, float]) -> None:
     strays = [category for category in categories if category.label not in scores]
+    any_number = any(as_number(label) is not None for label in scores)
     # A few odd cells beside a known scale are more often slips than a reason to drop its order.
     slips = len(scores) >= 2 and len(strays) < len(scores)
-    slips &= sum(c.count for c in strays) < 0.1 * sum(c.count for c in categories)
+    words = [category for category in strays if as_number(category.label) is None]
+    slips &= sum(c.count for c in (words if any_number else strays)) < 0.1 * sum(
+        c.count for c in categories
+    )
     column.kind = "categorical"
     column.ordered = not strays or slips
     column.doubtful_codes = [category.label for category in strays] if slips else []
@@ -184,7 +188,7 @@ def _describe_labels(column: Column, categories: list[Category], scores: dict[st
     column.categories = sorted(categories, key=scale_order)
     # A bare 9 is no less odd for the labels on 1 and 5.
     placed = [category for category in column.categories if category.score is not None]
-    if any(as_number(category.label) is not None for category in placed):
+    if placed and any_number:
         points = np.array([c.score for c in placed]), np.array([c.count for c in placed])
         odd = set(map(number_label, sort_out_codes(*points)[1]))
         column.doubtful_codes += [category.label for category in placed if category.label in odd]

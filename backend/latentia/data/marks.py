@@ -13,6 +13,7 @@ _FIRST_TEXTS = 200
 _DIGITS = r"^\s*[-+−]?[\d., ]*\d[.,]?([eE][-+]?\d+)?\s*$"
 _WHOLE = r"^\s*\d*[0-8]\d*\s*$"  # 9, 99 and so on are missing codes, which are often left bare
 _LIST = r"^\s*[1-9]?\d(, ?[1-9]\d?)+\s*$"
+_GAPS = " \u00a0\u202f'\u2019"  # between digits, these can only separate thousands
 _COMMON_FRACTIONS = {5, 25, 75, 33, 67}
 
 
@@ -28,8 +29,10 @@ class Marks:
 def judge_marks(cells: Cells, decimal_mark: str) -> Marks:
     """`decimal_mark` is the one that is usual in files of this kind."""
     texts = distinct_texts(cells)
-    if not pa.types.is_string(texts.type):
+    if not _has_marks(texts):
         return Marks()
+    if _any_match(texts, _grouped(_GAPS)):
+        return Marks(_GAPS, proven=True)
     for mark in ",.":
         if not len(marked := _if_all_match(texts, mark, _grouped(mark))):
             continue
@@ -53,17 +56,21 @@ def judge_marks(cells: Cells, decimal_mark: str) -> Marks:
 
 def has_decimal_comma(cells: Cells) -> bool:
     texts = distinct_texts(cells)
-    return pa.types.is_string(texts.type) and len(_numbers_with(texts, ",")) > 0
+    return _has_marks(texts) and len(_numbers_with(texts, ",")) > 0
 
 
 def without_separators(cells: Cells, mark: str) -> Cells:
     texts = cells.cast(pa.string())
     grouped = pc.match_substring_regex(texts, _grouped(mark))
-    return compact(pc.if_else(grouped, pc.replace_substring(texts, mark, ""), texts))
+    return compact(pc.if_else(grouped, pc.replace_substring_regex(texts, f"[{mark}]", ""), texts))
+
+
+def _has_marks(texts: Cells) -> bool:
+    return pa.types.is_string(texts.type) and pc.ascii_is_decimal(texts).false_count > 0
 
 
 def _grouped(mark: str) -> str:
-    other = "." if mark == "," else ","
+    other = ".,".replace(mark, "")
     return rf"^\s*[-+−]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{other}]\d+)?\s*$"
 
 

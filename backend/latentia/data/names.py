@@ -49,6 +49,10 @@ def is_background_name(name: str) -> bool:
     return bool(re.fullmatch(pattern, _words(name)))
 
 
+def may_be_item_name(name: str) -> bool:
+    return not (is_metadata_name(name) or is_design_name(name) or is_background_name(name))
+
+
 def is_frequency_name(name: str) -> bool:
     pattern = (
         r"(pattern |cell )?(counts?|freq|frequency|frequencies)|f ?weight|anzahl|häufigkeit"

@@ -9,10 +9,17 @@ from latentia.data.scales import score_labels
 _NOTHING = re.compile(r"(not|never|none)\b.*")
 
 
-def place_end_labels(column: Column, numbers: list[float], words: list[str]) -> dict[str, float]:
+def place_end_labels(
+    column: Column, numbers: list[float], labels: list[Category]
+) -> dict[str, float]:
     """Scores for the words of a scale such as 'Not at all', 2, 3, 4, 'Very much', if it is one."""
+    if len(numbers) < 2:
+        return {}
+    words = [word.label for word in labels if word.count > 1]  # one that occurs once may be a slip
+    if len(score_labels(every := [word.label for word in labels])) == len(every):
+        words = every
     ranks = score_labels(words)
-    if len(words) not in (2, 3) or len(ranks) < len(words) or len(numbers) < 2:
+    if len(words) not in (2, 3) or len(ranks) < len(words):
         return {}
     low, *middle, high = sorted(words, key=ranks.__getitem__)
     first, last = numbers[0], numbers[-1]

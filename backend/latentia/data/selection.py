@@ -19,6 +19,7 @@ from latentia.data.merging import (
     pooled,
     positions,
 )
+from latentia.data.names import may_be_item_name
 from latentia.data.settling import settle_marks, settle_order
 from latentia.data.wording import listing, quote
 from latentia.errors import InputError
@@ -194,6 +195,10 @@ def _item_columns(codebook: Codebook, selection: Selection, roles: dict[str, str
     if selection.items is None:
         named = [name for treat in TREATMENTS for name in getattr(selection, treat)]
         wanted = {column.name for column in find_columns(codebook, named)}
+        if any(column.likely_item and column.kind == "continuous" for column in codebook.columns):
+            # A measurement whose marks are in doubt must lead to its question, not drop out.
+            doubted = (c for c in codebook.columns if c.as_decimal and c.as_thousands)
+            wanted |= {column.name for column in doubted if may_be_item_name(column.name)}
         columns = [
             column
             for column in codebook.columns
