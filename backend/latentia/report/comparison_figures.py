@@ -34,7 +34,7 @@ def selected_profiles(comparison: Comparison, results: list[FitResult]) -> Json 
             if panels:
                 first = min(panels)
                 classes = _in_colours_of(panels[first].classes, classes, comparison, (first, i))
-            label = inert(comparison.fits[i].label, max(16, 110 // len(results)), 3)
+            label = inert(comparison.fits[i].label, max(16, 120 // len(results)), 3)
             title = f"<b>{label}</b><br>{class_count(model.n_classes)}"
             panels[i] = Panel(title, model_levels(result, model), classes)
     rows = {tuple((each.item.name, each.answer) for each in p.levels) for p in panels.values()}

@@ -7,7 +7,7 @@ from latentia.analyses.compare import Agreement, ComparedFit, Comparison, Group,
 from latentia.report.indices import COLUMNS
 from latentia.report.table import Cell, Column, Table, columns, row
 from latentia.report.text import NOT_APPLICABLE, class_count, format_number, format_share, joined
-from latentia.report.verdict import chosen_by_test, is_contested
+from latentia.report.verdict import chosen_by_test, is_contested, rejects_all
 
 _MOST_FITS_WITH_CROSS_TABLES = 3
 
@@ -33,7 +33,7 @@ def selections(comparison: Comparison) -> Table:
             row(
                 fit.label,
                 *(format_number(_selected(fit, key), 0) for key in CRITERIA),
-                format_number(chosen_by_test(fit.models, "almr_p"), 0),
+                _selected_by_almr(fit),
             )
             for fit in comparison.fits
         ],
@@ -79,6 +79,12 @@ def agreement_tables(comparison: Comparison) -> list[Table]:
 def _selected(fit: ComparedFit, key: str) -> int | None:
     selected: dict[str, int] = dict(fit.selected.items())
     return selected.get(key) if is_contested(fit.models, key) else None
+
+
+def _selected_by_almr(fit: ComparedFit) -> str:
+    if rejects_all(fit.models, "almr_p"):
+        return f"{fit.models[-1].n_classes} or more"
+    return format_number(chosen_by_test(fit.models, "almr_p"), 0)
 
 
 def _consensus(fits: list[ComparedFit]) -> str:

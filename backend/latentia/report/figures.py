@@ -77,6 +77,7 @@ def criterion_line(
     models: Models, criterion: Criterion, best: int | None, position: int, leads: bool
 ) -> Json:
     colour = INK if leads else GREY  # Colour means a class everywhere else.
+    dash = "solid" if leads else _DASHES[position % len(_DASHES)]
     is_best = [model.n_classes == best for model in models]
     return {
         "type": "scatter",
@@ -86,7 +87,7 @@ def criterion_line(
         # A degenerate model's criteria can be low enough to flatten the rest of the plot.
         "y": [None if model.flags else getattr(model, criterion) for model in models],
         "zorder": int(leads),
-        "line": {"color": colour, "width": 2.5 if leads else 1.2, "dash": _DASHES[position % 3]},
+        "line": {"color": colour, "width": 2.5 if leads else 1.2, "dash": dash},
         "marker": {
             "symbol": MARKERS[position % len(MARKERS)],
             "size": [11 if chosen else 7 for chosen in is_best],

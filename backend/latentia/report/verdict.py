@@ -65,7 +65,7 @@ def verdict(result: FitResult) -> str:
     for key in (*CRITERIA, *TESTS):
         if key in chosen:
             voters.setdefault(chosen[key], []).append(key)
-    insatiable = [TESTS[test] for test in TESTS if _rejects_all(result, test)]
+    insatiable = [TESTS[test] for test in TESTS if rejects_all(result.models, test)]
 
     sentences = [_support(voters, suggested, unanimous=len(voters) == 1 and not insatiable)]
     if dissent := [_favour(keys, k) for k, keys in voters.items() if k != suggested]:
@@ -95,9 +95,9 @@ def _last_tested(models: Models, test: str) -> ClassModel | Score | None:
     return last
 
 
-def _rejects_all(result: FitResult, test: str) -> bool:
-    last = _last_tested(result.models, test)
-    return last is result.models[-1] and not last.flags and getattr(last, test) <= ALPHA
+def rejects_all(models: Models, test: str) -> bool:
+    last = _last_tested(models, test)
+    return last is models[-1] and not last.flags and getattr(last, test) <= ALPHA
 
 
 def _support(voters: dict[int, list[str]], suggested: int, unanimous: bool) -> str:

@@ -32,9 +32,13 @@ export function Figure({ figure, label, onOffer }: Props) {
 
   const { height, meta } = figure.layout;
   return (
-    <figure class="figure" aria-label={label}>
+    <figure
+      class="figure"
+      aria-label={label}
+      style={{ "--min-width": `${meta?.min_width ?? 0}px` }}
+    >
       <ErrorNotice error={error} />
-      <div ref={canvas} style={{ height: `${height}px`, minWidth: `${meta?.min_width ?? 0}px` }} />
+      <div ref={canvas} style={{ height: `${height}px` }} />
     </figure>
   );
 }

@@ -24,16 +24,18 @@ export function Sections({ query, empty, onOffer }: Props) {
       {query.isLoading && <p class="empty loading">Loading…</p>}
       {query.data?.length === 0 && <p class="empty">{empty}</p>}
       {query.data?.map(({ table, figure }, i) => (
-        <section key={i} class="stack tight" aria-label={table.title}>
+        <section key={i} aria-label={table.title}>
           <header>
-            <div>
-              <h3>{table.title}</h3>
-              {table.note && <p class="muted">{table.note}</p>}
-            </div>
+            <h3>{table.title}</h3>
+            {table.note && <p class="muted">{table.note}</p>}
             {table.offer && offerButton(table.offer)}
           </header>
-          {table.rows.length > 0 && <DataTable table={table} offerButton={offerButton} />}
-          {figure && <Figure figure={figure} label={table.title} onOffer={onOffer} />}
+          {(table.rows.length > 0 || figure) && (
+            <div class="stack">
+              {table.rows.length > 0 && <DataTable table={table} offerButton={offerButton} />}
+              {figure && <Figure figure={figure} label={table.title} onOffer={onOffer} />}
+            </div>
+          )}
         </section>
       ))}
     </div>
