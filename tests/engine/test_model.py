@@ -10,7 +10,8 @@ from scipy.special import expit
 from scipy.stats import norm
 
 from latentia.engine import shares
-from latentia.engine.model import Estimates, Measurement, Model
+from latentia.engine.measurement import Measurement, Structure
+from latentia.engine.model import Estimates, Model
 from latentia.engine.parameter_map import ParameterMap
 from latentia.engine.starts import random_starts
 from latentia.engine.workers import Workers
@@ -21,11 +22,13 @@ def model_of(frame, n_classes, **structure):
     codes = frame.filter(regex="^c").fillna(0).to_numpy(np.int16) - 1
     values = frame.filter(regex="^x").to_numpy(float)
     n_categories = codes.max(axis=0).astype(np.int64) + 1
-    measurement = Measurement.of(codes, n_categories, values, np.ones(len(frame)), **structure)
+    measurement = Measurement(
+        Structure(n_categories, **structure), codes, values, np.ones(len(frame))
+    )
     return Model(measurement, n_classes)
 
 
-def best_run(model, n_starts=16):
+def best_run(model, n_starts=100):
     runs = Workers(None, 1).run(model, random_starts(model, 1, range(n_starts)), lambda _: None)
     return runs.take(runs.loglik.argmax())
 
@@ -33,12 +36,12 @@ def best_run(model, n_starts=16):
 def test_fixed_and_tied_cells_reach_the_restricted_maximum():
     frame = survey(400, [2, 2, 3], 1, seed=5)
     model = model_of(frame, 2, variances="varying")
-    classes, normal, none = (family.cells(2) for family in model.measurement.families)
+    classes, tables, normal, none = (family.cells(2) for family in model.measurement.families)
     classes.tie[2:4] = classes.tie[0:2]  # the first two items behave alike
     classes.fixed[4, 0] = 0.2  # the third item's first category, in the first class
     classes.tie[6, 1] = classes.tie[5, 1]  # its other two are equally likely in the second
     normal.tie[0] = normal.tie[0, 0]  # one mean, under two variances
-    model.map = ParameterMap([shares.cells(2), classes, normal, none])
+    model.map = ParameterMap([shares.cells(2), classes, tables, normal, none])
 
     def minus_loglik(x):
         share, first, second, rest, lowest = expit(x[:5])
@@ -77,7 +80,9 @@ def test_the_sampler_has_the_models_moments(covariances):
     matrices = matrices * np.eye(2) if covariances == "zero" else matrices
     spreads = matrices.diagonal(axis1=1, axis2=2) if covariances == "zero" else matrices
     table, means = np.array([[0.7, 0, 0.3], [0.1, 0.5, 0.4]]), np.array([[0, 5], [100, -5]])
-    theta = model.theta(Estimates(np.array([0.25, 0.75]), [table], means, spreads))
+    theta = model.theta(
+        Estimates(np.array([0.25, 0.75]), [table], np.empty((0, 2)), means, spreads)
+    )
     codes, values = model.simulate(theta, 200_000, np.random.default_rng(0))
     classes = (values[:, 0] > 50).astype(int)
     assert classes.mean() == pytest.approx(0.75, abs=0.005)

@@ -1,47 +1,48 @@
 """Turns what a search found into a model of the result."""
 
+from itertools import combinations
+
 import numpy as np
 
+from latentia.analyses.classification import FamilyTree, classification
 from latentia.analyses.results import ClassModel, Flag, Maximum, SearchRecord
 from latentia.analyses.sample import Sample
 from latentia.engine.climb import CONVERGED, DEGENERATE, UNCONVERGED
 from latentia.engine.lanes import Floats
-from latentia.engine.search import SAME, Solution, distinct_maxima, n_at_best
+from latentia.engine.model import Model
+from latentia.engine.search import Solution, distinct_maxima, n_at_best
 from latentia.engine.workers import MAX_STEPS
 from latentia.inference.criteria import information_criteria, relative_entropy
 
 EMPTY = 0.5  # people
-ALIKE = 0.01  # in every probability, and every standardised mean, variance and covariance
+ALIKE = 0.01  # in every probability, and every mean and spread in the class's own units
 
 
-def describe(sample: Sample, solution: Solution, smaller: Solution | None) -> ClassModel:
-    model = solution.model
-    theta = _in_order(sample, solution, solution.theta)
-    estimates = model.estimates(theta)
+def describe(
+    sample: Sample, solution: Solution, smaller: Solution | None, tree: FamilyTree
+) -> ClassModel:
+    model, theta = solution.model, solution.theta
+    estimates, posteriors = model.estimates(theta), model.evaluate(theta)[1]
     return ClassModel(
         n_classes=model.n_classes,
         n_parameters=model.map.n_parameters,
         loglik=solution.loglik,
         **information_criteria(solution.loglik, model.map.n_parameters, sample.n),
-        entropy=relative_entropy(model.evaluate(theta)[1], sample.responses.counts),
+        entropy=relative_entropy(posteriors, sample.responses.weights),
         class_shares=estimates.shares.tolist(),
         profiles=sample.profiles(estimates),
         covariances=estimates.spreads.tolist() if estimates.spreads.ndim == 3 else None,
-        flags=_flags(sample, solution, theta, smaller),
+        effects=estimates.effects.tolist(),
+        flags=_flags(sample, solution, smaller),
         search=_search_record(solution),
+        classification=classification(sample, estimates.shares, posteriors),
+        lineage=tree.add(posteriors),
     )
 
 
-def _in_order(sample: Sample, solution: Solution, theta: Floats) -> Floats:
-    return theta[:, sample.class_order(solution.model.estimates(theta))]
-
-
-def _flags(
-    sample: Sample, solution: Solution, theta: Floats, smaller: Solution | None
-) -> list[Flag]:
-    flags = []
-    no_better = smaller is not None and solution.loglik < smaller.loglik + SAME
-    if solution.collapsed is not None and (solution.status == DEGENERATE or no_better):
+def _flags(sample: Sample, solution: Solution, smaller: Solution | None) -> list[Flag]:
+    flags, theta = [], solution.theta
+    if solution.collapsed is not None and solution.is_degenerate(smaller):
         which = "Every start" if solution.status == DEGENERATE else "Every start that fitted better"
         message = f"{which} was degenerate: {_collapse(sample, solution, solution.collapsed)}"
         flags.append(Flag(code="degenerate", message=message))
@@ -50,15 +51,9 @@ def _flags(
         flags.append(Flag(code="unconverged", message=message))
     for k in np.flatnonzero(theta[0] * sample.n < EMPTY):
         flags.append(Flag(code="empty_class", message=f"Class {k + 1} holds nobody."))
-    twins = [
-        f"{a + 1} and {b + 1}"
-        for b in range(theta.shape[1])
-        for a in range(b)
-        if np.abs(theta[1:, a] - theta[1:, b]).max() < ALIKE
-    ]
-    if twins:
+    if twins := _twins(solution.model, theta):
         flags.append(Flag(code="duplicate_classes", message=f"Classes {twins[0]} are the same."))
-    elif smaller and no_better and not flags:
+    elif smaller and not solution.improves_on(smaller) and not flags:
         message = (
             f"It fits no better than the {smaller.model.n_classes}-class model, "
             "so its classes cannot all be told apart."
@@ -67,9 +62,19 @@ def _flags(
     return flags
 
 
+def _twins(model: Model, theta: Floats) -> list[str]:
+    rows, units = theta[1:], np.ones_like(theta)
+    units[model.continuous_rows] = model.units(theta)[model.continuous_rows]
+    return [
+        f"{a + 1} and {b + 1}"
+        for a, b in combinations(range(model.n_classes), 2)
+        if (np.abs(rows[:, a] - rows[:, b]) < ALIKE * units[1:, a]).all()
+    ]
+
+
 def _collapse(sample: Sample, solution: Solution, theta: Floats) -> str:
     family = sample.measurement.continuous
-    rows = _in_order(sample, solution, theta)[solution.model.continuous_rows]
+    rows = sample.in_order(solution.model, theta)[solution.model.continuous_rows]
     k = int(family.least_eigenvalues(rows).argmin())
     names = [f"'{sample.continuous[j].name}'" for j in family.weakest_items(rows[:, k])]
     if len(names) == 1:
@@ -93,12 +98,14 @@ def _search_record(solution: Solution) -> SearchRecord:
         "budget": f"{found} before the budget of starts ran out, so a better one may exist.",
         "fixed": f"{found}. The number of starts was fixed.",
     }
+    n_degenerate = int(np.sum(solution.statuses == DEGENERATE))
+    aside = f" Degenerate starts were set aside: {n_degenerate:,}." if n_degenerate else ""
     return SearchRecord(
         stop=solution.stop,
-        message=messages[solution.stop],
+        message=messages[solution.stop] + aside,
         n_starts=n_starts,
         n_converged=int(np.sum(solution.statuses == CONVERGED)),
-        n_degenerate=int(np.sum(solution.statuses == DEGENERATE)),
+        n_degenerate=n_degenerate,
         n_at_best=n_found,
         maxima=[Maximum(loglik=loglik, n_starts=n) for loglik, n in maxima],
     )

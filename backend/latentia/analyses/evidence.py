@@ -50,7 +50,7 @@ class Blrt(Record):
     n_exceeding: int
     n_failed: int
     stop: Literal["running", "settled", "complete"] = Field(
-        description="`settled` means stopped early, because more draws could not reject."
+        description="`settled` means stopped early, because the decision was clear."
     )
     message: str = Field(description="The counts in one sentence.")
 

@@ -1,75 +1,106 @@
 """Class enumeration: one model for each number of classes."""
 
-import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 
 import numpy as np
 
+from latentia.analyses.classification import FamilyTree
 from latentia.analyses.describe import describe
-from latentia.analyses.results import ClassModel, FitResult, Flag, Progress
+from latentia.analyses.judge import judge
+from latentia.analyses.progress import Listener, Reporter
+from latentia.analyses.results import ClassModel, FitResult, Flag
 from latentia.analyses.sample import Sample
 from latentia.analyses.spec import FitSpec
 from latentia.data.dataset import Dataset
-from latentia.data.responses import collect_responses
+from latentia.engine.lanes import Floats
 from latentia.engine.model import Model
 from latentia.engine.search import Search, Solution
 from latentia.engine.warm_up import is_compiled, warm_up
-from latentia.engine.workers import Workers, available_cores
+from latentia.engine.workers import Workers, local_workers
 from latentia.errors import InputError
 
-__all__ = ["COMPILING", "is_compiled", "run_fit", "warm_up"]
+__all__ = ["COMPILING", "Listener", "is_compiled", "run_fit", "warm_up"]
 
 MAX_CELLS = 500_000  # probabilities, means and covariances in one model: some 1 GB per worker
 COMPILING = "Compiling the numerical kernels. Only the first run after installing does this."
+NO_BOOTSTRAP = "Not valid with sampling weights or clusters: its draws are simple random samples."
 VERSION = version("latentia")
-
-Listener = Callable[[Progress, FitResult], None]
+SEARCHING = 0.9  # the search's share of the progress
 
 
 def run_fit(
     dataset: Dataset, spec: FitSpec, workers: int | None = None, on_progress: Listener | None = None
 ) -> FitResult:
     """`on_progress` sees each model as it is finished, and may raise to cancel."""
-    if workers is not None and workers < 1:
-        raise InputError(f"The number of workers is {workers}. Give 1 or more.")
-    sample = Sample(collect_responses(dataset, spec), spec)
-    _check_size(sample, spec)
-    result = _empty_result(sample, spec)
-    reporter = _Reporter(result, on_progress)
-    if not is_compiled():
-        reporter.say(0, COMPILING)
-    warm_up()
+    with local_workers(workers) as pool:
+        sample = Sample(dataset, spec)
+        _check_size(sample, spec)
+        result = _empty_result(sample, spec)
+        reporter = Reporter(result, on_progress)
+        if not is_compiled():
+            reporter.tick(0, COMPILING)
+        warm_up()
+        solutions = _enumerate(sample, pool, reporter)
 
-    count = workers or available_cores()
-    with ThreadPoolExecutor(count) as executor:
-        pool = Workers(executor, count)
-        smaller: Solution | None = None
-        for n_classes in spec.classes:
-            model, tick = Model(sample.measurement, n_classes), partial(reporter.tick, n_classes)
-            if sample.table_df is not None and model.map.n_parameters > sample.table_df:
-                result.models.append(_skipped(model, sample.table_df))
-            else:
-                search = Search(model, spec.seed, pool, tick)
-                if spec.starts:
-                    solution = search.fixed(spec.starts, smaller)
-                else:
-                    solution = search.adaptive(_stepping_stone(search, smaller))
-                result.models.append(describe(sample, solution, smaller))
-                smaller = solution
-            reporter.finished(n_classes)
+        def tick(share: float) -> None:
+            reporter.tick(SEARCHING + share * (1 - SEARCHING), "Computing errors and tests")
+
+        judge(sample, result, solutions, pool, tick)
+    for model in result.models:
+        if model.n_classes > 1 and model.loglik is not None and not sample.is_simple:
+            model.unavailable["blrt"] = NO_BOOTSTRAP
+    reporter.changed(1, "Finished")
     return result
 
 
-def _stepping_stone(search: Search, smaller: Solution | None) -> Solution | None:
-    """A solution with one class fewer, because starts grown from it find the rarest maxima."""
-    n_classes = search.model.n_classes - 1
-    if n_classes == 0 or (smaller and smaller.model.n_classes == n_classes):
-        return smaller
-    model = Model(search.model.measurement, n_classes)
-    return Search(model, search.seed, search.workers, lambda _: search.tick(0)).adaptive(smaller, 1)
+def _enumerate(sample: Sample, workers: Workers, reporter: Reporter) -> list[Solution]:
+    spec, tree = sample.spec, FamilyTree(sample.responses.weights)
+    # The model with one class fewer is needed for the tests, and to grow starts from.
+    needed = sorted({*spec.classes, *(k - 1 for k in spec.classes)} - {0})
+
+    def fraction(n_classes: int, share: float) -> float:
+        """More classes need both longer steps and more of them."""
+        done = sum(k**2 for k in needed if k < n_classes) + share * n_classes**2
+        return SEARCHING * done / sum(k**2 for k in needed)
+
+    def tick(n_classes: int, share: float) -> None:
+        reporter.tick(fraction(n_classes, share), f"Fitting the {n_classes}-class model")
+
+    solutions: list[Solution] = []
+    for n_classes in needed:
+        model, smaller = Model(sample.measurement, n_classes), solutions[-1] if solutions else None
+        if sample.table_df is not None and model.map.n_parameters > sample.table_df:
+            described = _skipped(model, sample.table_df)
+        else:
+            solution = solve(model, spec, workers, partial(tick, n_classes), smaller)
+            solutions.append(replace(solution, theta=sample.in_order(model, solution.theta)))
+            if n_classes in spec.classes:
+                described = describe(sample, solutions[-1], smaller, tree)
+        if n_classes in spec.classes:
+            reporter.result.models.append(described)
+            reporter.changed(fraction(n_classes, 1), f"Finished the {n_classes}-class model")
+    return solutions
+
+
+def solve(
+    model: Model,
+    spec: FitSpec,
+    workers: Workers,
+    tick: Callable[[float], None],
+    smaller: Solution | None = None,
+    known: Floats | None = None,
+    worthwhile: float = -np.inf,
+) -> Solution:
+    """Search as the spec says, and also from a `known` theta."""
+    search = Search(model, spec.seed, workers, tick)
+    if known is not None:
+        search.consider(known)
+    if spec.starts:
+        return search.fixed(spec.starts, smaller)
+    return search.adaptive(smaller, spec.effort, worthwhile)
 
 
 def _check_size(sample: Sample, spec: FitSpec) -> None:
@@ -104,28 +135,3 @@ def _skipped(model: Model, table_df: int) -> ClassModel:
     )
     flags = [Flag(code="skipped", message=message)]
     return ClassModel(n_classes=model.n_classes, n_parameters=n_parameters, flags=flags)
-
-
-class _Reporter:
-    """Tells the listener of progress, at most ten times a second unless a model has finished."""
-
-    def __init__(self, result: FitResult, listener: Listener | None) -> None:
-        self.result, self.listener, self.last = result, listener, 0.0
-
-    def tick(self, n_classes: int, share: float) -> None:
-        if time.monotonic() - self.last > 0.1:
-            self.say(self._fraction(n_classes, share), f"Fitting the {n_classes}-class model")
-
-    def finished(self, n_classes: int) -> None:
-        self.say(self._fraction(n_classes, 1), f"Finished the {n_classes}-class model")
-
-    def say(self, fraction: float, message: str) -> None:
-        if self.listener:
-            self.listener(Progress(fraction=fraction, message=message), self.result)
-        self.last = time.monotonic()
-
-    def _fraction(self, n_classes: int, share: float) -> float:
-        """More classes need both longer steps and more of them."""
-        classes = self.result.spec.classes
-        done = sum(k**2 for k in classes if k < n_classes) + share * n_classes**2
-        return done / sum(k**2 for k in classes)

@@ -6,8 +6,6 @@ import pandas as pd
 from latentia.analyses.results import FitResult
 from latentia.analyses.sample import Sample
 from latentia.data.dataset import Dataset
-from latentia.data.responses import collect_responses
-from latentia.engine.model import Model
 from latentia.engine.warm_up import warm_up
 from latentia.errors import InputError
 
@@ -22,10 +20,10 @@ def classify(
             f"No {n_classes}-class model was fitted. "
             f"The fitted numbers of classes are: {', '.join(map(str, fitted)) or 'none'}."
         )
-    sample = Sample(collect_responses(dataset, result.spec), result.spec)
-    model = Model(sample.measurement, n_classes)
+    sample = Sample(dataset, result.spec)
+    model, theta = sample.restore(fitted[n_classes])
     warm_up()
-    _, posteriors = model.evaluate(model.theta(sample.estimates(fitted[n_classes])))
+    _, posteriors = model.evaluate(theta)
 
     pattern = sample.responses.pattern_of_row
     excluded = pattern < 0

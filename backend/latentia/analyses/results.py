@@ -142,3 +142,4 @@ class Progress(Record):
 
     fraction: float
     message: str
+    revision: int = Field(default=0, description="Rises whenever the result so far changes.")

@@ -1,12 +1,13 @@
 """One E-step over all the patterns, for every lane."""
 
+import math
 from typing import NamedTuple
 
 from latentia.engine import shares
 from latentia.engine.chunk import CHUNK, Chunk, rescale
 from latentia.engine.compiler import kernel
-from latentia.engine.families import categorical, multinormal, normal
-from latentia.engine.lane_math import fill
+from latentia.engine.families import loglinear, lookup, multinormal, normal
+from latentia.engine.lane_math import copy, fill
 from latentia.engine.lanes import Floats, Lanes, spread
 from latentia.engine.parameter_map import Block, MapArrays
 
@@ -20,20 +21,25 @@ class Workspace(NamedTuple):
     log_offset: float  # what the families leave out of every log-likelihood
     chunk: Chunk
     shares: Block
-    categorical: categorical.Arrays
+    lookup: lookup.Arrays
+    categorical: Block  # its rows are the first of the lookup
+    loglinear: loglinear.Arrays
     normal: normal.Arrays
     multinormal: multinormal.Arrays
 
 
 @kernel
-def expect(work: Workspace, posteriors: Floats) -> Lanes:
+def expect(work: Workspace, joint: Floats) -> Lanes:
     """Fill the totals and weights at the current theta. Returns the log-likelihood, or NaN where a
-    class has collapsed. If `posteriors` [pattern, class] has rows, they get those of lane 0."""
+    class has collapsed. If `joint` [pattern, class] has rows, they get the log-probability of each
+    pattern and class in lane 0, short of the constants in `log_offset`."""
     chunk, counts = work.chunk, work.counts
-    classes, profiles, correlated = work.categorical, work.normal, work.multinormal
+    classes, profiles, correlated = work.lookup, work.normal, work.multinormal
     has_normal, has_multinormal = len(profiles.values) > 0, len(correlated.values) > 0
     fill(work.map.cells.totals, 0.0)
-    categorical.prepare(classes)
+    copy(classes.probabilities, work.categorical.theta, work.categorical.parameter.size)
+    loglinear.prepare(work.loglinear)
+    lookup.prepare(classes)
     loglik = spread(work.log_offset) + normal.prepare(profiles)
     if has_multinormal:
         loglik += multinormal.prepare(correlated)
@@ -42,24 +48,26 @@ def expect(work: Workspace, posteriors: Floats) -> Lanes:
         if chunk.uses_logs:
             fill(chunk.density, 1.0)
             fill(chunk.log_density, 0.0)
-        categorical.score(classes, chunk, first, size)
+        lookup.score(classes, chunk, first, size)
         if has_normal:
             normal.score(profiles, chunk, first, size)
         if has_multinormal:
             multinormal.score(correlated, chunk, first, size)
+        for p in range(size if len(joint) else 0):
+            for k in range(joint.shape[1]):
+                scaled = chunk.density[p, k, 0] * work.shares.theta[0, k, 0]
+                joint[first + p, k] = math.log(scaled) + chunk.log_density[p, k, 0]
         if chunk.uses_logs:
             loglik += rescale(chunk, counts, first, size)
         loglik += shares.classify(work.shares, chunk, counts, first, size)
-        categorical.count(classes, chunk, first, size)
+        lookup.count(classes, chunk, first, size)
         if has_normal:
             normal.count(profiles, chunk, first, size)
         if has_multinormal:
             multinormal.count(correlated, chunk, first, size)
-        if len(posteriors):
-            for p in range(size):
-                for k in range(posteriors.shape[1]):
-                    posteriors[first + p, k] = chunk.density[p, k, 0] / counts[first + p]
-    categorical.update(classes)
+    lookup.update(classes)
+    copy(work.categorical.totals, classes.totals, work.categorical.parameter.size)
+    loglinear.update(work.loglinear)
     normal.update(profiles)
     if has_multinormal:
         multinormal.update(correlated)

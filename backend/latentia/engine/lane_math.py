@@ -54,6 +54,13 @@ def fill(array: Floats, number: float) -> None:
         cells[i] = number
 
 
+@inline_kernel
+def copy(out: Floats, source: Floats, size: int) -> None:
+    """The first `size` numbers of each lane."""
+    for i in range(size):
+        flat(out)[i] = flat(source)[i]
+
+
 @kernel
 def invert(matrices: Floats, k: int, size: int, least_pivot: float) -> Lanes:
     """Invert the symmetric `matrices[:size, :size, k]` in place, by sweeping.

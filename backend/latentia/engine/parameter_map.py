@@ -32,6 +32,7 @@ class Cells:
     fixed: Floats  # the value of a fixed cell, otherwise NaN
     distribution: Integers  # probabilities with the same number sum to 1; otherwise NONE
     rooted: NDArray[np.bool_]  # never negative, so the search moves its square root
+    n_redundant: int = 0  # ways in which the cells can move together and change nothing
 
     @classmethod
     def free(cls, n_rows: int, n_classes: int) -> Self:
@@ -79,6 +80,7 @@ class ParameterMap:
         ends = np.cumsum([len(block.tie) for block in blocks])
         self.rows = [slice(end - len(b.tie), end) for b, end in zip(blocks, ends, strict=True)]
         self.fixed = np.concatenate([block.fixed for block in blocks])
+        self.n_redundant = sum(block.n_redundant for block in blocks)
         free = np.isnan(self.fixed)
         tie = _number_through([block.tie for block in blocks])
         _, first, parameter = np.unique(tie[free], return_index=True, return_inverse=True)
@@ -97,7 +99,29 @@ class ParameterMap:
     def n_parameters(self) -> int:
         """Free parameters: each distinct distribution loses one, because it sums to 1."""
         led = self.distribution.ravel()[self.leader]
-        return len(self.leader) - len(np.unique(led[led != NONE]))
+        return len(self.leader) - len(np.unique(led[led != NONE])) - self.n_redundant
+
+    def directions(self, theta: Floats, units: Floats) -> Floats:
+        """[row, class, direction]: every way in which theta can move within the restrictions.
+
+        A direction moves one parameter by its unit. A probability takes that from the largest in
+        its distribution, which has no direction of its own.
+        """
+        parameter, distribution = self.parameter.ravel(), self.distribution.ravel()
+        n, home, values = len(self.leader), distribution[self.leader], self.parameters(theta)
+        times = np.bincount(
+            parameter[(parameter != NONE) & (distribution == home[parameter])], minlength=n
+        )
+        largest = np.full(len(self.mass) + 1, NONE)
+        rising = np.argsort(values, kind="stable")
+        largest[home[rising]], largest[NONE] = rising, NONE
+        moving = np.flatnonzero(largest[home] != np.arange(n))
+        giver, unit = largest[home[moving]], self.parameters(units)[moving]
+        steps = np.zeros((n + 1, len(moving)))
+        steps[moving, np.arange(len(moving))] = unit
+        steps[giver, np.arange(len(moving))] = -unit * times[moving] / times[giver]
+        steps[NONE] = 0
+        return steps[self.parameter]
 
     def theta(self, parameters: Floats) -> Floats:
         """[..., parameter] to [..., row, class]."""

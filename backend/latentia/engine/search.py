@@ -13,7 +13,7 @@ from latentia.engine.options import Stop
 from latentia.engine.starts import copied_start, grown_starts, random_starts
 from latentia.engine.workers import Workers
 
-SAME = 1e-3  # log-likelihoods closer than this are one maximum
+SAME = 1e-3
 ROUND = 200  # random starts
 MAX_ROUNDS = 5
 LARGE = 2e6  # above this cost of a step, rounds shrink in proportion, and then their number
@@ -34,13 +34,27 @@ class Solution:
     statuses: Integers  # [start]
     collapsed: Floats | None  # the theta of the best degenerate start
 
+    def improves_on(self, smaller: "Solution | None") -> bool:
+        return smaller is None or self.loglik >= smaller.loglik + _same(self.loglik)
+
+    def is_degenerate(self, smaller: "Solution | None") -> bool:
+        """Whether only degenerate starts improved on the smaller model."""
+        return self.collapsed is not None and (
+            self.status == DEGENERATE or not self.improves_on(smaller)
+        )
+
+
+def _same(loglik: float) -> float:
+    """Log-likelihoods closer than this are one maximum."""
+    return max(SAME, 1e-10 * abs(loglik)) if math.isfinite(loglik) else SAME
+
 
 def distinct_maxima(logliks: Floats, statuses: Integers) -> list[tuple[float, int]]:
     """The values that converged starts reached, best first, and how many reached each."""
     falling = np.sort(-logliks[statuses == CONVERGED])
     maxima, first = [], 0
     while first < len(falling):
-        end = int(np.searchsorted(falling, falling[first] + SAME, side="right"))
+        end = int(np.searchsorted(falling, falling[first] + _same(falling[0]), side="right"))
         maxima.append((-float(falling[first]), end - first))
         first = end
     return maxima
@@ -48,7 +62,7 @@ def distinct_maxima(logliks: Floats, statuses: Integers) -> list[tuple[float, in
 
 def n_at_best(maxima: list[tuple[float, int]], loglik: float) -> int:
     """0 if the solution with that log-likelihood has not converged."""
-    return maxima[0][1] if maxima and maxima[0][0] > loglik - SAME else 0
+    return maxima[0][1] if maxima and maxima[0][0] > loglik - _same(loglik) else 0
 
 
 class Search:
@@ -71,33 +85,43 @@ class Search:
             self._run([random_starts(self.model, self.seed, range(n_starts)[first:][:batch])])
         return self._finish("fixed", smaller)
 
-    def adaptive(self, smaller: Solution | None = None, max_rounds: int = MAX_ROUNDS) -> Solution:
+    def adaptive(
+        self, smaller: Solution | None = None, effort: int = 1, worthwhile: float = -math.inf
+    ) -> Solution:
         """Rounds of starts, until the best value is well replicated or the budget ends.
 
-        `smaller` has one class fewer. A round has random starts, starts grown from `smaller`, and
-        starts regrown from the best solution of the earlier rounds.
+        A round has random starts, starts grown from `smaller` if that has one class fewer, and
+        starts regrown from the best solution of the earlier rounds. An `effort` above 1 spends that
+        many budgets in full. A round that ends below the `worthwhile` log-likelihood is the last.
         """
         model, seed = self.model, self.seed
         affordable = ROUND * LARGE / model.cost
         size = LANES * min(max(round(affordable / LANES), 2), ROUND // LANES)
         size = size if model.n_classes > 1 else LANES  # one class has one maximum
-        n_rounds = min(max(round(MAX_ROUNDS * affordable / size), 1), max_rounds)
+        n_rounds = min(max(round(MAX_ROUNDS * affordable / size), 1), MAX_ROUNDS)
+        thorough = effort > 1 and model.n_classes > 1
+        n_rounds *= effort if thorough else 1
         n_grown, n_regrown = (LANES * math.ceil(size / share / LANES) for share in (4, 8))
         self.budget = n_rounds * (size + n_grown + n_regrown) - n_regrown
         for i in range(n_rounds):
             starts, checks = [random_starts(model, seed, _nth(i, size))], []
-            if smaller:
+            if smaller and smaller.model.n_classes == model.n_classes - 1:
                 starts.append(grown_starts(model, seed, _nth(i, n_grown), smaller.theta))
-            if self.best and model.n_classes > 1:
+            if i and self.best and model.n_classes > 1:
                 best = model.map.theta(self.best.parameters[0])
                 checks.append(grown_starts(model, seed, _nth(i, n_regrown), best))
             self._run(starts, checks)
             maxima = distinct_maxima(self.logliks, self.statuses)
             replicated = n_at_best(maxima, _loglik(self.best)) >= min(REPLICATIONS, size // 2)
             n_rivals = sum(loglik > maxima[0][0] - CLOSE for loglik, _ in maxima[1:])
-            if replicated and len(self.logliks) >= STARTS_PER_CLOSE_MAXIMUM * n_rivals:
+            enough = replicated and len(self.logliks) >= STARTS_PER_CLOSE_MAXIMUM * n_rivals
+            if (enough and not thorough) or _loglik(self.best) < worthwhile:
                 break
         return self._finish("replicated" if replicated else "budget", smaller)
+
+    def consider(self, theta: Floats) -> None:
+        """Also climb from a point that is known to be good."""
+        self._run([], [self.model.map.parameters(theta[None])])
 
     def _run(self, starts: Sequence[Floats], checks: Sequence[Floats] = ()) -> None:
         """`checks` are starts that prove nothing by returning to a known solution, so only one that
@@ -108,7 +132,7 @@ class Search:
         independent, dependent = runs.take(slice(n_starts)), runs.take(slice(n_starts, None))
         self._keep_best(independent)
         self._record(independent)
-        bar = _loglik(self.best) + SAME
+        bar = _loglik(self.best) + _same(_loglik(self.best))
         self._keep_best(dependent)
         if self.best and _loglik(self.best) > bar:
             self._record(self.best)

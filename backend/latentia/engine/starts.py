@@ -23,7 +23,8 @@ def grown_starts(model: Model, seed: int, numbers: range, base: Floats) -> Float
     founded = np.ones(len(numbers), np.bool_)
     fresh = _draw(model, seed, REGROWN if complete else GROWN, numbers, founded)
     # Part of a covariance matrix cannot change alone: the whole might not be positive definite.
-    shared = model.map.parameter[:, 0] == model.map.parameter[:, -1]
+    parameter = model.map.parameter[model.continuous_rows]
+    shared = parameter[:, 0] == parameter[:, -1]
     spreads = model.continuous_rows.start + model.measurement.continuous.n_items
     moving = slice(1, spreads if shared.any() else None)
     theta = np.empty_like(fresh)
@@ -51,6 +52,17 @@ def copied_start(model: Model, base: Floats) -> Floats:
     theta = base[:, source]
     theta[0] /= np.bincount(source)[source]
     return model.map.parameters(theta[None])
+
+
+def generic_theta(model: Model, seed: int) -> Floats:
+    """A random theta well inside the parameter space, whose classes are well apart."""
+    theta = _draw(model, seed, RANDOM, range(1), np.zeros(1, np.bool_))[0]
+    data, rng = model.measurement, np.random.default_rng(seed)
+    even = 1 / data.categorical.n_categories[data.categorical.item_of_row, None]
+    theta[model.categorical_rows] += 0.2 * (even - theta[model.categorical_rows])
+    for means in theta[model.continuous_rows][: data.continuous.n_items]:
+        means += 3 * rng.permutation(model.n_classes)
+    return theta
 
 
 def _draw(model: Model, seed: int, kind: int, numbers: range, founded: Mask) -> Floats:

@@ -1,21 +1,33 @@
 """Runs starts side by side, as short pure tasks on an executor."""
 
+import functools
 import math
 import os
-from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Executor, wait
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from latentia.engine.climb import DEGENERATE, Climb, Runs, ascend
 from latentia.engine.lanes import LANES, Floats
 from latentia.engine.model import Model
+from latentia.errors import InputError
 
 TOLERANCE = 1e-8
 MAX_STEPS = 5000
 TASK_COST = 2e8  # some 50 ms, which is how long cancelling and progress may have to wait
 STREAM_COST = 2e5  # starts times cost: less work than this is done sooner than handed over
+
+Check = Callable[[], None]
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 
 
 def available_cores() -> int:
@@ -53,5 +65,65 @@ class Workers:
                         pending[self.executor.submit(advance, model, climbs[i])] = i
                 tick(sum(climb.n_finished for climb in climbs))
         runs = Runs.join(*(climb.runs for climb in climbs)).take(np.concatenate(parts).argsort())
-        runs.status[model.degenerate(model.map.theta(runs.parameters)).any(axis=-1)] = DEGENERATE
+        _mark_degenerate(model, runs)
         return runs
+
+    def each(
+        self, job: Callable[[Item, Check], Outcome], items: Iterable[Item], tick: Check
+    ) -> Generator[Outcome, None, None]:
+        """The outcomes of whole jobs, in order. `tick` may raise to cancel.
+
+        A job calls its check now and then, which raises once the job is no longer wanted.
+        """
+        if self.count == 1:
+            yield from (job(item, tick) for item in items)
+            return
+        abandoned = threading.Event()
+
+        def check() -> None:
+            if abandoned.is_set():
+                raise CancelledError
+
+        tasks = (self.executor.submit(job, item, check) for item in items)
+        pending = deque(islice(tasks, 2 * self.count))
+        try:
+            while pending:
+                while not wait([pending[0]], timeout=0.1).done:
+                    tick()
+                yield pending.popleft().result()
+                pending.extend(islice(tasks, 1))
+        finally:
+            abandoned.set()
+            for task in pending:
+                task.cancel()
+
+    @property
+    def alone(self) -> "Workers":
+        """For use inside a job, where the other workers are busy."""
+        return Workers(self.executor, 1)
+
+
+@contextmanager
+def local_workers(count: int | None) -> Iterator[Workers]:
+    """Threads, by default one per core. BLAS gets one, so that its digits do not depend on them."""
+    if count is not None and count < 1:
+        raise InputError(f"The number of workers is {count}. Give 1 or more.")
+    count = count or available_cores()
+    with _blas().limit(limits=1, user_api="blas"), ThreadPoolExecutor(count) as executor:
+        yield Workers(executor, count)
+
+
+@functools.cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def _mark_degenerate(model: Model, runs: Runs) -> None:
+    thetas = model.map.theta(runs.parameters)
+    suspects = np.flatnonzero(model.narrow(thetas).any(axis=-1) & (runs.status != DEGENERATE))
+    # Starts that reached the same maximum are judged once.
+    _, firsts, maximum = np.unique(
+        runs.loglik[suspects].round(3), return_index=True, return_inverse=True
+    )
+    verdicts = np.array([model.is_degenerate(thetas[run]) for run in suspects[firsts]], np.bool_)
+    runs.status[suspects[verdicts[maximum]]] = DEGENERATE

@@ -28,3 +28,9 @@ def relative_entropy(posteriors: Floats, counts: Floats) -> float | None:
     logs = np.log(posteriors, out=np.zeros_like(posteriors), where=posteriors > 0)
     doubt = -np.einsum("p,pk,pk->", counts, posteriors, logs)
     return float(np.clip(1 - doubt / (counts.sum() * math.log(n_classes)), 0, 1))
+
+
+def correct_model_probabilities(bics: list[float]) -> list[float]:
+    """Each model's chance of being the true one, if one of them is and all were equally likely."""
+    odds = [math.exp((min(bics) - bic) / 2) for bic in bics]
+    return [each / sum(odds) for each in odds]

@@ -9,22 +9,26 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import NDArray
 
-from latentia.engine.lanes import Floats, Integers
+from latentia.engine.families import Derivatives
+from latentia.engine.lanes import Floats, Integers, Mask
 from latentia.engine.parameter_map import Cells
 
-# A solution is degenerate if a class's covariance matrix has an eigenvalue below this.
+# A class is narrow if its covariance matrix has an eigenvalue below this.
 LEAST_EIGENVALUE = 1e-3
-# A start is given up well below it, so that one that only passes through can come back.
-COLLAPSED = 1e-6
+# An outlier or a wide gap between classes inflates an item's scale, and so makes real classes
+# narrow. They are told from degenerate ones by how many people their variances rest on.
+LEAST_SUPPORT = 10
+COLLAPSED = 1e-11  # a start is given up here
 
 
 class Continuous(ABC):
     n_rows: int
     cost: int
+    variance_rows: Integers
 
-    def __init__(self, values: Floats, counts: Floats) -> None:
+    def __init__(self, values: Floats, counts: Floats, equal_variances: bool) -> None:
         """`values` is [pattern, item], with NaN where an answer is missing."""
-        self.n_items = values.shape[1]
+        self.n_items, self.counts, self.equal_variances = values.shape[1], counts, equal_variances
         self.uses_logs = self.n_items > 0
         self.centre, self.scale = np.zeros(self.n_items), np.ones(self.n_items)
         self.standard = np.empty(values.shape[::-1])  # [item, pattern]
@@ -34,7 +38,7 @@ class Continuous(ABC):
             answers, people = column[seen], counts[seen]
             self.centre[item] = np.average(answers, weights=people)
             squares = people @ (answers - self.centre[item]) ** 2
-            self.scale[item] = np.sqrt(squares / (people.sum() - 1))
+            self.scale[item] = np.sqrt(squares / max(people.sum() - 1, people.sum() / 2))
             self.standard[item] = (column - self.centre[item]) / self.scale[item]
             self.log_offset -= people.sum() * np.log(self.scale[item])
 
@@ -62,6 +66,29 @@ class Continuous(ABC):
     @abstractmethod
     def deviations(self, spread: Floats, noise: Floats) -> Floats:
         """Standard normal noise [person, item], given one class's spread."""
+
+    @abstractmethod
+    def spread_of(self, sds: Floats) -> Floats:
+        """[item, class] to [spread row, class]: the product of each cell's two deviations."""
+
+    @abstractmethod
+    def derivatives(self, rows: Floats, patterns: Integers, people: Floats) -> Derivatives: ...
+
+    def units(self, theta: Floats) -> Floats:
+        sds = np.sqrt(theta[self.variance_rows])
+        return np.concatenate([sds, self.spread_of(sds)])
+
+    def is_supported(self, theta: Floats, posteriors: Floats) -> Mask:
+        """[class]: whether its spread is that of many people, on items that vary separately."""
+        squares, fourths = np.zeros((2, self.n_items, theta.shape[1]))
+        for k, people in enumerate(posteriors.T * self.counts):
+            square = np.nan_to_num(self.standard - theta[: self.n_items, k, None]) ** 2
+            squares[:, k], fourths[:, k] = square @ people, square**2 @ people
+        if self.equal_variances:
+            squares, fourths = squares.sum(1, keepdims=True), fourths.sum(1, keepdims=True)
+        separate = self.least_eigenvalues(theta / self.units(theta)) >= LEAST_EIGENVALUE
+        supported: Mask = separate & (squares**2 > LEAST_SUPPORT * fourths).all(axis=0)
+        return supported
 
     def estimates(self, theta: Floats) -> tuple[Floats, Floats]:
         """Means [class, item] and spreads [class, ...] in the items' own units."""

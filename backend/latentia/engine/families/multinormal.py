@@ -1,17 +1,20 @@
 """Normal items that covary within a class. Rows: [mean], then the covariances [item, item]."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from latentia.engine.chunk import Chunk
 from latentia.engine.compiler import inline_kernel, kernel
-from latentia.engine.families import covariance_step
+from latentia.engine.families import Derivatives, covariance_step
 from latentia.engine.families.continuous import COLLAPSED, Continuous
 from latentia.engine.lane_math import LN_2PI, fill, invert
 from latentia.engine.lanes import Floats, Integers, Lanes, lane_array, lanes, spread
 from latentia.engine.parameter_map import Block, Cells
+from latentia.engine.patterns import distinct_rows
 
 
 class Arrays(NamedTuple):
@@ -28,10 +31,20 @@ class Arrays(NamedTuple):
 
 class Multinormal(Continuous):
     def __init__(
-        self, values: Floats, counts: Floats, equal_variances: bool, equal_covariances: bool
+        self,
+        values: Floats,
+        counts: Floats,
+        equal_variances: bool,
+        equal_covariances: bool,
+        pairs: Sequence[tuple[int, int]] = (),
     ) -> None:
-        super().__init__(values, counts)
-        self.equal_variances, self.equal_covariances = equal_variances, equal_covariances
+        """If `pairs` are given, only they covary."""
+        super().__init__(values, counts, equal_variances)
+        self.equal_covariances = equal_covariances
+        self.covaries = np.eye(self.n_items, dtype=np.bool_) | (not pairs)
+        for a, b in pairs:
+            self.covaries[a, b] = self.covaries[b, a] = True
+        self.variance_rows = self.n_items + (self.n_items + 1) * np.arange(self.n_items)
         self.n_rows = self.n_items * (self.n_items + 1)
         self.cost = 3 * self.n_rows
 
@@ -42,11 +55,12 @@ class Multinormal(Continuous):
         equal = np.where(diagonal, self.equal_variances, self.equal_covariances)
         tie[:] = np.minimum(tie, tie.swapaxes(0, 1))
         tie[:] = np.where(equal, tie[..., :1], tie)
+        cells.fixed[self.n_items :][~self.covaries.ravel()] = 0
         return cells
 
     def arrays(self, block: Block) -> Arrays:
         n_items, n_classes = self.n_items, block.parameter.shape[1]
-        closed_form = self.equal_variances == self.equal_covariances
+        closed_form = self.equal_variances == self.equal_covariances and bool(self.covaries.all())
         return Arrays(
             block,
             self.standard,
@@ -66,6 +80,30 @@ class Multinormal(Continuous):
     @property
     def unit_spread(self) -> Floats:
         return np.eye(self.n_items)
+
+    def spread_of(self, sds: Floats) -> Floats:
+        return (sds[:, None] * sds).reshape(self.n_items**2, sds.shape[1])
+
+    def derivatives(self, rows: Floats, patterns: Integers, people: Floats) -> Derivatives:
+        """These hold for symmetric changes of the covariances, which are all that ties allow."""
+        n = self.n_items
+        deviations = self.standard[:, patterns].T - rows[:n]
+        masks, mask_of = distinct_rows(~np.isnan(deviations))
+        both = masks[:, :, None] & masks[:, None, :]
+        precisions = np.linalg.inv(np.where(both, rows[n:].reshape(n, n), np.eye(n))) * both
+        pull = np.einsum("pij,pj->pi", precisions[mask_of], np.nan_to_num(deviations))
+        precisions = precisions.reshape(len(masks), n * n)
+        squares = (pull[:, :, None] * pull[:, None, :]).reshape(len(pull), n * n)
+        members = csr_array((people, (mask_of, np.arange(len(people)))))
+        sizes = members.sum(axis=1)
+        mixed = (precisions.T @ (members @ pull)).reshape(n, n * n)
+        scatter = members @ squares - sizes[:, None] * precisions / 2
+        spreads = (scatter.T @ precisions).reshape(n, n, n, n).transpose(0, 2, 3, 1)
+        information = [
+            [(sizes @ precisions).reshape(n, n), mixed],
+            [mixed.T, spreads.reshape(n * n, n * n)],
+        ]
+        return np.hstack([pull, (squares - precisions[mask_of]) / 2]).T, np.block(information)
 
     def deviations(self, spread: Floats, noise: Floats) -> Floats:
         return noise @ np.linalg.cholesky(spread).T

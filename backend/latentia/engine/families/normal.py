@@ -7,6 +7,7 @@ import numpy as np
 
 from latentia.engine.chunk import Chunk
 from latentia.engine.compiler import kernel
+from latentia.engine.families import Derivatives
 from latentia.engine.families.continuous import COLLAPSED, Continuous
 from latentia.engine.lane_math import LN_2PI, fill, log
 from latentia.engine.lanes import Floats, Integers, Lanes, lane_array, lanes, spread, where
@@ -22,8 +23,8 @@ class Arrays(NamedTuple):
 
 class Normal(Continuous):
     def __init__(self, values: Floats, counts: Floats, equal_variances: bool) -> None:
-        super().__init__(values, counts)
-        self.equal_variances = equal_variances
+        super().__init__(values, counts, equal_variances)
+        self.variance_rows = self.n_items + np.arange(self.n_items)
         self.n_rows = 2 * self.n_items
         self.cost = 6 * self.n_items
 
@@ -45,6 +46,21 @@ class Normal(Continuous):
     @property
     def unit_spread(self) -> Floats:
         return np.ones(self.n_items)
+
+    def spread_of(self, sds: Floats) -> Floats:
+        return sds**2
+
+    def derivatives(self, rows: Floats, patterns: Integers, people: Floats) -> Derivatives:
+        means, variances = rows.reshape(2, -1, 1)
+        deviations = self.standard[:, patterns] - means
+        precision = ~np.isnan(deviations) / variances
+        pull = np.nan_to_num(deviations) * precision
+        mixed = np.diag((pull * precision) @ people)
+        information = [
+            [np.diag(precision @ people), mixed],
+            [mixed, np.diag(((pull**2 - precision / 2) * precision) @ people)],
+        ]
+        return np.concatenate([pull, (pull**2 - precision) / 2]), np.block(information)
 
     def deviations(self, spread: Floats, noise: Floats) -> Floats:
         return noise * np.sqrt(spread)

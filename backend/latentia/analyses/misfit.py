@@ -1,0 +1,87 @@
+"""Where a model misses the data: in the whole table of answers, and in pairs of items."""
+
+import math
+import sys
+
+import numpy as np
+from scipy.special import chdtrc
+
+from latentia.analyses.evidence import Residual, TableFit
+from latentia.analyses.results import ClassModel
+from latentia.analyses.sample import Sample
+from latentia.analyses.structure import obstacle
+from latentia.engine.derivatives import Point
+from latentia.inference.information import MAX_PARAMETERS
+from latentia.inference.residuals import Pairs
+from latentia.inference.table_fit import is_sparse, saturate, statistics
+
+MAX_RESIDUALS = 1000
+LARGE = 0.01  # the chi-square tail below which a residual is large
+
+
+class Misfit:
+    """Holds what is observed, which is the same for every number of classes."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample, data = sample, sample.measurement
+        self.saturated = saturate(data) if sample.discrete else None
+        self.items = [*sample.discrete, *sample.continuous]
+        few = sum(map(len, sample.chosen)) + len(sample.continuous) <= MAX_PARAMETERS
+        self.pairs = Pairs(data, self.saturated) if few else None
+
+    def add_to(self, model: ClassModel, point: Point) -> None:
+        df = self.sample.table_df
+        if df is None:
+            model.unavailable["table_fit"] = "Continuous items have no table of answers."
+        elif df > sys.float_info.max:
+            model.unavailable["table_fit"] = "The table of answers has too many cells to count."
+        elif self.saturated is None:
+            model.unavailable["table_fit"] = (
+                "Too many answers are missing to fit the unrestricted table. Use the residuals."
+            )
+        else:
+            g2, x2 = statistics(point, self.saturated)
+            df -= model.n_parameters
+            testable = df > 0 and self.sample.is_simple
+            model.table_fit = TableFit(
+                g2=g2,
+                x2=x2 if math.isfinite(x2) else None,
+                df=float(df),
+                g2_p=chdtrc(float(df), g2) if testable else None,
+                x2_p=chdtrc(float(df), x2) if testable and math.isfinite(x2) else None,
+                sparse=is_sparse(point),
+            )
+        if self.pairs is None:
+            model.unavailable["residuals"] = (
+                f"The items have more than {MAX_PARAMETERS:,} categories in all."
+            )
+        else:
+            model.residuals = self._residuals(self.pairs, point)
+
+    def _residuals(self, pairs: Pairs, point: Point) -> list[Residual]:
+        sample, found = self.sample, pairs.residuals(point)
+        spec, by_name = sample.spec, {item.name: item for item in self.items}
+        freedom = np.array([len(c) - 1 for c in sample.chosen] + [1] * len(sample.continuous))
+        firsts, seconds = np.triu_indices(len(self.items), 1)
+        chi_squares, dfs = found.chi_squares[firsts, seconds], freedom[firsts] * freedom[seconds]
+        large, rows = chdtrc(dfs, chi_squares) < LARGE, pairs.answers.first_row.tolist()
+        rows.append(len(found.z))
+        linked, residuals = [set(pair) for pair in spec.dependent], []
+        for i in np.argsort(-(chi_squares / dfs).round(8), kind="stable")[:MAX_RESIDUALS].tolist():
+            a, b = firsts[i], seconds[i]
+            pair = self.items[a].name, self.items[b].name
+            residual = Residual(
+                item=pair[0],
+                other_item=pair[1],
+                chi_square=chi_squares[i],
+                df=dfs[i],
+                bvr=chi_squares[i] / dfs[i],
+                large=bool(large[i]),
+                can_depend=set(pair) not in linked
+                and not obstacle(by_name, spec, spec.dependent, pair),
+            )
+            if b < len(sample.discrete):
+                residual.likelihood_ratio = max(float(found.likelihood_ratios[a, b]), 0.0)
+                residual.z = found.z[rows[a] : rows[a + 1], rows[b] : rows[b + 1]].round(4).tolist()
+            residuals.append(residual)
+        return residuals
