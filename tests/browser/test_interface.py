@@ -2,64 +2,11 @@
 
 import re
 
-import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-
-def survey(n_people=300, n_items=6):
-    """Two clearly different groups of people, on five-point items."""
-    random = np.random.default_rng(0)
-    agreement = random.choice([0.2, 0.8], size=(n_people, 1), p=[0.6, 0.4])
-    answers = 1 + random.binomial(4, agreement, size=(n_people, n_items))
-    frame = pd.DataFrame(answers, columns=[f"q{i + 1}" for i in range(n_items)])
-    frame.insert(0, "id", [f"P{i:04}" for i in range(n_people)])
-    return frame
-
-
-def upload(page, content, name="survey.csv"):
-    text = content if isinstance(content, str) else content.to_csv(index=False)
-    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
-    page.get_by_label("Choose a file").set_input_files(file)
-
-
-def drop(page, frame):
-    button(page, "Choose a file").wait_for()
-    page.evaluate(
-        """(text) => {
-            const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File([text], "survey.csv"));
-            document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-        }""",
-        frame.to_csv(index=False),
-    )
-
-
-def fit(page, most_classes=3):
-    page.get_by_label("Most classes").fill(str(most_classes))
-    button(page, "Fit models").click()
-    page.get_by_role("link", name="Change items or settings").wait_for()
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def heading(page, name):
-    return page.get_by_role("heading", name=name)
-
-
-def profiles(page):
-    return page.get_by_role("figure", name="Class profiles")
-
-
-def tab_to(page, target):
-    target.wait_for()
-    for _ in range(60):
-        page.keyboard.press("Tab")
-        if target.evaluate("element => element === document.activeElement"):
-            return
-    raise AssertionError(f"The Tab key does not reach {target}.")
+from tests.browser.steps import button, drop, fit, heading, profiles, survey, tab_to, upload
+from tests.conftest import wait_until
 
 
 def test_from_upload_to_named_profiles_that_outlast_a_restart(page, server):
@@ -133,7 +80,7 @@ def test_doubts_are_settled_before_fitting_and_remembered(page, server):
     frame = survey()
     frame.loc[:9, "q1"] = 8
     upload(page, frame)
-    no_answer = page.get_by_role("radiogroup", name="What does 8 mean?").get_by_label("No answer")
+    no_answer = page.get_by_role("radiogroup", name="What does “8” mean?").get_by_label("No answer")
     button(page, "Fit models").click()
     expect(no_answer).to_be_focused()
     no_answer.check()
@@ -187,6 +134,42 @@ def test_a_wide_file_opens_a_part_at_a_time(page):
     page.get_by_label("Find a column").fill("q99")
     button(page, "all").click()
     expect(page.get_by_text("11 items ticked")).to_be_visible()
+
+
+def test_doubtful_numbers_orders_and_the_design_are_set_in_the_form(page, server):
+    frame = survey()
+    frame["pay"] = [f"{1000 + 7 * i:,}" for i in range(len(frame))]
+    frame["pet"] = frame["q1"].map({1: "cat", 2: "cat", 3: "ant", 4: "ant", 5: "bee"})
+    upload(page, frame.assign(school=frame.index % 30, wt=1 + frame.index % 7 / 10))
+    page.get_by_label("Twelve hundred").check()
+    for name in ("pay", "pet"):
+        page.get_by_role("checkbox", name=name).check()
+    button(page, "Set the order of pet").click()
+    button(page, "Move cat up").click()
+    expect(button(page, "Move cat up")).to_be_focused()
+    page.keyboard.press("Enter")
+    button(page, "Use this order").click()
+    page.get_by_text("Advanced options").click()
+    page.get_by_label("Treat pet as").select_option("Ordinal")
+    page.get_by_label("Sampling weight").select_option("wt")
+    page.get_by_label("Cluster").select_option("school")
+    fit(page, most_classes=2)
+
+    analysis = server.api.get("/api/analyses").json()[0]
+    wanted = {"thousands": ["pay"], "order": [["cat", "ant", "bee"]], "ordinal": ["pet"]}
+    assert analysis["spec"].items() >= (wanted | {"weight": "wt", "cluster": "school"}).items()
+    page.get_by_role("row", name="2 classes").get_by_role("link").last.hover()
+    expect(page.get_by_role("tooltip")).to_contain_text("weights")
+
+
+def test_a_name_typed_just_before_a_reload_is_kept(page, server):
+    upload(page, survey())
+    fit(page, most_classes=2)
+    page.get_by_role("link", name="View 2 classes").click()
+    page.get_by_label("Name of class 2").fill("Hasty")
+    page.reload()
+    wait_until(lambda: server.api.get("/api/analyses").json()[0]["class_names"])
+    assert server.api.get("/api/analyses").json()[0]["class_names"] == {"2": ["", "Hasty"]}
 
 
 def test_signed_out_says_how_to_sign_in(page):

@@ -3,7 +3,7 @@
 import pytest
 
 from latentia.analyses.evidence import Blrt, Classification, Estimate, Residual, TableFit
-from latentia.analyses.results import Maximum, SearchRecord
+from latentia.analyses.results import Flag, Maximum, SearchRecord
 from latentia.analyses.spec import FitSpec
 from latentia.report.offers import harder_search
 from latentia.report.sections import topic_sections
@@ -48,8 +48,18 @@ def test_the_null_distribution_keeps_its_shape_however_far_the_statistic_is(stat
 def test_a_sparse_table_warns_against_its_p_values(sparse):
     fit = TableFit(g2=10, x2=12, df=8, g2_p=0.265, x2_p=0.151, sparse=sparse)
     table = sections("fit", table_fit=fit)["Overall fit"].table
-    assert texts(table)[0] == ["Likelihood ratio G²", "10.00", "8", "0.265"]
-    assert ("too sparse" in table.note) == sparse
+    p = "0.265\nunreliable" if sparse else "0.265"
+    assert texts(table)[0] == ["Likelihood ratio G²", "10.00", "8", p]
+    assert ("too sparse" in table.rows[0].cells[-1].note) == sparse
+
+
+def test_identification_is_stated_either_way():
+    share = {"kind": "share", "class_number": 1, "value": 0.5, "status": "unidentified"}
+    estimates = [Estimate(**share, se=None, lower=None, upper=None)]
+    flags = [Flag(code="unidentified", message="The class shares are open.")]
+    assert "passes both" in sections("fit", estimates=estimates)["Identification"].table.note
+    flagged = sections("fit", estimates=estimates, flags=flags)
+    assert flagged["Identification"].table.note == flags[0].message
 
 
 def test_only_a_large_residual_offers_dependence_in_the_table_and_in_the_map():

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from latentia.analyses.evidence import Blrt
 from latentia.analyses.results import ClassModel
 from latentia.report.fit_table import fit_table
 from tests.report.results import DEGENERATE, SKIPPED, model, rating, result
@@ -90,6 +91,16 @@ def test_a_cell_tells_a_test_that_is_unavailable_from_one_still_to_come():
     assert [cell.awaited for cell in column(table, "vlmr_p")] == [False, True]
     cell = column(table, "blrt_p")[1]
     assert (cell.text, cell.note, cell.awaited) == ("n/a", "Not valid with weights.", False)
+
+
+def test_the_bootstrap_cell_counts_its_draws_or_names_the_design_that_forbids_it():
+    counts = {"draws": [1.0] * 49, "n_exceeding": 0, "n_failed": 0}
+    blrt = Blrt(statistic=9, **counts, stop="settled", message="")
+    table = table_of(model(ITEMS, 2, blrt=blrt, blrt_p=0.02), model(ITEMS, 3, blrt=blrt))
+    assert [cell.text for cell in column(table, "blrt_p")] == ["0.020\n0 of 49", "0 of 49\nso far"]
+    weighted = result(ITEMS, [model(ITEMS, 2, unavailable={"blrt": "Not valid."})])
+    weighted.spec.weight = "w"
+    assert column(fit_table(weighted), "blrt_p")[0].text == "not valid\nwith weights"
 
 
 def test_a_bayes_factor_too_large_for_a_float_is_shown():

@@ -1,5 +1,6 @@
 """What chance alone gives: the bootstrap's draws, and where the random starts ended."""
 
+import math
 from itertools import accumulate
 
 from latentia.analyses.evidence import Blrt
@@ -8,6 +9,7 @@ from latentia.report.colours import GREY, INK, WHITE
 from latentia.report.plotting import Json, axis, figure
 
 _HEIGHT = 260
+_GAP_TICKS = [0, *(step * 10**power for power in range(8) for step in (1, 3))]
 
 
 def null_distribution(test: Blrt) -> Json:
@@ -25,7 +27,7 @@ def null_distribution(test: Blrt) -> Json:
     bars = {
         "type": "histogram",
         "x": test.draws,
-        "nbinsx": 24,
+        "nbinsx": min(round(2.5 * math.sqrt(len(test.draws))), 40),
         "marker": {"color": GREY, "opacity": 0.6, "line": {"color": WHITE, "width": 1}},
         "hoverinfo": "x+y",
     }
@@ -44,19 +46,23 @@ def starts_figure(search: SearchRecord) -> Json:
     """The starts from best to worst. A level stretch is a maximum that many of them reached."""
     ends = list(accumulate(found.n_starts for found in search.maxima))
     best = search.maxima[0].loglik
+    logliks = [best, *(found.loglik for found in search.maxima)]
+    # One poor start can end thousands below the best, while the rivals that matter are within 10.
+    depths = [math.log1p(best - loglik) for loglik in logliks]
     steps = {
         "type": "scatter",
         "mode": "lines",
         "x": [0, *ends],
-        "y": [best, *(found.loglik for found in search.maxima)],
+        "y": depths,
+        "hovertext": [f"{loglik:,.3f}" for loglik in logliks],
         "line": {"shape": "vh", "color": GREY, "width": 2},
         "name": "Other solutions",
-        "hoverinfo": "y",
+        "hoverinfo": "text",
     }
     plateau = steps | {
         "mode": "lines+markers",
         "x": [0, ends[0]],
-        "y": [best, best],
+        "y": [0, 0],
         "line": {"color": INK, "width": 4},
         "name": "Best solution",
         "cliponaxis": False,
@@ -66,5 +72,10 @@ def starts_figure(search: SearchRecord) -> Json:
         _HEIGHT,
         showlegend=True,
         xaxis=axis("Converged starts, from best to worst", showgrid=False, tickformat=",d"),
-        yaxis=axis("Log-likelihood", tickformat=",~f", hoverformat=",.3f"),
+        yaxis=axis(
+            "Log-likelihood below the best",
+            tickvals=list(map(math.log1p, _GAP_TICKS)),
+            ticktext=[f"{gap:,}" for gap in _GAP_TICKS],
+            range=[1.05 * max(depths[-1], 1), -0.05 * max(depths[-1], 1)],
+        ),
     )

@@ -6,7 +6,9 @@ from pydantic import Field
 
 from latentia.analyses.choice import suggested_model
 from latentia.analyses.results import ClassModel, FitResult, Part
+from latentia.analyses.spec import FitSpec
 from latentia.report.indices import COLUMNS, DECIMALS
+from latentia.report.model_tables import invalid_in_design
 from latentia.report.table import Cell, Row, Table
 from latentia.report.text import NOT_APPLICABLE, format_number, format_p, format_share
 from latentia.report.verdict import choices, verdict
@@ -27,7 +29,9 @@ def fit_table(result: FitResult) -> FitTable:
     rows = [
         Row(
             cells=[
-                _cell(model, key).model_copy(update={"best": chosen.get(key) == model.n_classes})
+                _cell(result.spec, model, key).model_copy(
+                    update={"best": chosen.get(key) == model.n_classes}
+                )
                 for key in COLUMNS
             ],
             n_classes=model.n_classes,
@@ -45,10 +49,10 @@ def fit_table(result: FitResult) -> FitTable:
     )
 
 
-def _cell(model: ClassModel, key: str) -> Cell:
+def _cell(spec: FitSpec, model: ClassModel, key: str) -> Cell:
     match key:
         case _ if key in _TEST_PARTS:
-            return _test_cell(model, key)
+            return _test_cell(spec, model, key)
         case "smallest_class" if model.class_shares:
             return Cell(text=format_share(min(model.class_shares)))
         case "n_at_best" if model.search:
@@ -60,14 +64,17 @@ def _cell(model: ClassModel, key: str) -> Cell:
     return Cell(text=format_number(getattr(model, key, None), DECIMALS.get(key, 1)))
 
 
-def _test_cell(model: ClassModel, key: str) -> Cell:
-    p, blrt = getattr(model, key), model.blrt if key == "blrt_p" else None
-    if p is not None:
-        return Cell(text=format_p(p), note=blrt.message if blrt else "")
+def _test_cell(spec: FitSpec, model: ClassModel, key: str) -> Cell:
+    p, bootstrap = getattr(model, key), key == "blrt_p"
     if reason := model.unavailable.get(_TEST_PARTS[key]):
-        return Cell(text="n/a", note=reason)
-    if blrt:
-        return Cell(text=f"{blrt.n_exceeding:,} of {len(blrt.draws):,}", note=blrt.message)
+        return Cell(text=(bootstrap and invalid_in_design(spec)) or "n/a", note=reason)
+    if bootstrap and model.blrt:
+        # The count shows when p is only as small as the number of draws allows.
+        count = f"{model.blrt.n_exceeding:,} of {len(model.blrt.draws):,}"
+        text = f"{count}\nso far" if p is None else f"{format_p(p)}\n{count}"
+        return Cell(text=text, note=model.blrt.message)
+    if p is not None:
+        return Cell(text=format_p(p))
     return Cell(text=NOT_APPLICABLE, awaited=model.n_classes > 1 and not model.flags)
 
 

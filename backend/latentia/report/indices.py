@@ -35,7 +35,8 @@ _GROUPS = {
         blrt_p=(
             "BLRT p",
             "The bootstrap likelihood ratio test. At or below 0.05, the last class gains more "
-            "than it does by chance, in data simulated from the model with a class fewer.",
+            "than it does by chance, in data simulated from the model with a class fewer. "
+            "Below p is how many of these draws gained as much.",
         ),
     ),
     "From BIC": columns(

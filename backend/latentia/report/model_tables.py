@@ -9,12 +9,16 @@ from latentia.report.classification_tables import classification_tables
 from latentia.report.estimate_tables import estimate_tables
 from latentia.report.indices import COLUMNS
 from latentia.report.offers import allow_dependence, harder_search
-from latentia.report.table import Table, columns, row
+from latentia.report.table import Cell, Table, columns, row
 from latentia.report.text import class_count, format_number, format_p
 
 Topic = Literal["estimates", "tests", "fit", "classification", "search"]
 
 _RESIDUALS_LISTED, _MAXIMA_LISTED = 10, 5
+_SPARSE = (
+    "The table is too sparse for these p-values: fewer than 5 people are expected in too many of "
+    "its cells. Use the bivariate residuals instead."
+)
 
 
 def model_tables(
@@ -41,10 +45,21 @@ def topic_tables(
         case "tests":
             tables = [_vlmr(model), _blrt(model)]
         case "fit":
-            tables = [_table_fit(model), _residuals(result.spec, model)]
+            tables = [
+                _identification(model),
+                _table_fit(result.spec, model),
+                _residuals(result.spec, model),
+            ]
         case "search":
             tables = [_starts(result.spec, model), _maxima(model)]
     return [table for table in tables if table]
+
+
+def invalid_in_design(spec: FitSpec) -> str | None:
+    """What stands in place of a p that assumes a simple random sample, if this is none."""
+    if spec.weight or spec.cluster:
+        return f"not valid\nwith {'weights' if spec.weight else 'clusters'}"
+    return None
 
 
 def _unavailable(model: ClassModel, part: Part, title: str) -> Table | None:
@@ -99,27 +114,41 @@ def _blrt(model: ClassModel) -> Table | None:
     )
 
 
-def _table_fit(model: ClassModel) -> Table | None:
+def _identification(model: ClassModel) -> Table | None:
+    if not model.estimates:
+        return _unavailable(model, "estimates", "Identification")
+    passed = (
+        "The model passes both checks: such data can determine all its parameters, and no nearby "
+        "values fit these data as well."
+    )
+    note = next((flag.message for flag in model.flags if flag.code == "unidentified"), passed)
+    return Table(title="Identification", note=note)
+
+
+def _table_fit(spec: FitSpec, model: ClassModel) -> Table | None:
     title, fit = "Overall fit", model.table_fit
     if fit is None:
         return _unavailable(model, "table_fit", title)
-    reading = (
-        "Do not rely on these p-values: the table is too sparse, with too many patterns that "
-        "fewer than 5 people are expected to give. Use the bivariate residuals instead."
-        if fit.sparse
-        else "A p at or below 0.05 says that the model does not reproduce them."
-    )
+
+    def p_cell(p: float | None) -> Cell:
+        if invalid := invalid_in_design(spec):
+            return Cell(text=invalid, note="These tests assume a simple random sample.")
+        if p is not None and fit.sparse:
+            return Cell(text=f"{format_p(p)}\nunreliable", note=_SPARSE)
+        return Cell(text=format_p(p))
+
     return Table(
         title=title,
-        note=f"Compares the counts of all answer patterns with those the model expects. {reading}",
+        note="Compares the counts of all answer patterns with those the model expects. A p at or "
+        "below 0.05 says that the model does not reproduce them.",
         columns=columns(
             test="Test",
             statistic="Statistic",
             df=("df", "Degrees of freedom: possible patterns, less one, less the parameters."),
-            p="p (unreliable)" if fit.sparse else "p",
+            p="p",
         ),
         rows=[
-            row(name, format_number(statistic, 2), format_number(fit.df, 0), format_p(p))
+            row(name, format_number(statistic, 2), format_number(fit.df, 0), p_cell(p))
             for name, statistic, p in [
                 ("Likelihood ratio G²", fit.g2, fit.g2_p),
                 ("Pearson X²", fit.x2, fit.x2_p),
@@ -139,7 +168,8 @@ def _residuals(spec: FitSpec, model: ClassModel) -> Table | None:
     return Table(
         title=title,
         note="Within a class, the items should be unrelated. A residual measures the association "
-        f"between two items that the classes leave unexplained. {count} a large one.",
+        f"between two items that the classes leave unexplained. {count} a large one, which "
+        "chance gives to 1 pair in 100. Many suggest a further class; a few, items that overlap.",
         columns=columns(
             item="Item",
             other_item="Other item",
@@ -191,6 +221,8 @@ def _maxima(model: ClassModel) -> Table | None:
     maxima = model.search.maxima[:_MAXIMA_LISTED]
     return Table(
         title="Best solutions found",
+        note="Starts can end at different solutions. The more that reach the best, the less "
+        "likely it is that a better one was missed.",
         columns=columns(
             rank="Rank", loglik="Log-likelihood", gap="Below the best", n_starts="Starts"
         ),

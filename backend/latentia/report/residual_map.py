@@ -39,9 +39,9 @@ def residual_map(result: FitResult, model: ClassModel) -> Json:
         "zmax": _DARKEST,
         "colorscale": [[0, _CALM], [1, ALERT]],
         "colorbar": {
-            "title": {"text": "Residual", "font": {"color": MUTED}},
+            "title": {"text": "Residual", "side": "right", "font": {"size": 12, "color": MUTED}},
             "tickvals": [1, 4, _DARKEST],
-            "ticktext": ["1 or less", "4", f"{_DARKEST} or more"],
+            "ticktext": [" ≤1", " 4", f" ≥{_DARKEST}"],
             **{"lenmode": "pixels", "len": 130, "thickness": 10, "outlinewidth": 0},
             **{"x": 1, "xanchor": "right", "y": 1, "yanchor": "top"},
         },
@@ -61,9 +61,13 @@ def residual_map(result: FitResult, model: ClassModel) -> Json:
         "textfont": {"size": 11, "color": [_mark_colour(pair) for _, _, pair in marked]},
         "hoverinfo": "skip",
     }
-    rows = row_axis(names, max_lines=2 if has_room else 1, showgrid=False)
+    rows = row_axis(names, max_lines=2 if has_room else 1, showgrid=False, ticks="")
     rows["ticktext"] = [f"{text}  <b>{i}</b>" for i, text in enumerate(rows["ticktext"], 1)]
+    hint = f"Large residuals are {'bold' if has_room else 'dotted'}."
+    hint += " Click one to refit with that pair dependent." * any(map(any, offers))
     columns = axis(
+        hint,
+        ticks="",
         tickvals=list(range(len(names) - 1)),
         ticktext=[f"<b>{i}</b>" for i in range(1, len(names))],
         tickangle=0,
@@ -73,7 +77,7 @@ def residual_map(result: FitResult, model: ClassModel) -> Json:
     )
     return figure(
         [cells, marks],
-        height=max(200, 40 + len(names) * (34 if has_room else 19)),
+        height=max(220, 70 + len(names) * (34 if has_room else 19)),
         showlegend=False,
         xaxis=columns,
         yaxis=rows,
