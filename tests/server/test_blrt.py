@@ -7,7 +7,7 @@ from tests.conftest import Server, wait_until
 from tests.server.support import ENDLESS, QUICK, await_status, refusal, start, upload
 
 # Its test takes far longer than any test here waits.
-SLOW = {**QUICK, "classes": [3, 4], "starts": 200}
+SLOW = {**QUICK, "starts": 2000}
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,9 @@ def await_blrt(server, address):
 
 def await_draws(server, address, more_than=()):
     def draws():
-        result = server.api.get(address).json()["result"]
+        analysis = server.api.get(address).json()
+        assert analysis["blrt_status"] != "failed", analysis["blrt_error"]
+        result = analysis["result"]
         test = result and result["models"] and result["models"][-1]["blrt"]
         return test and len(test["draws"]) > len(more_than) and test["draws"]
 

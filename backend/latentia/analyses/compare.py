@@ -15,6 +15,7 @@ from latentia.analyses.choice import CRITERIA, Criterion, best_by
 from latentia.analyses.record import Record
 from latentia.analyses.results import FitResult, Flag
 from latentia.analyses.spec import FitSpec
+from latentia.analyses.structure import check_spec
 from latentia.data.cells import answer_key
 from latentia.data.codebook import Codebook, Column
 from latentia.data.dataset import Dataset
@@ -95,13 +96,14 @@ class Comparison(Record):
 
 def variants(codebook: Codebook, spec: FitSpec, by: By) -> list[FitSpec]:
     """The specs to compare, with `spec` itself among them. Those that cannot run are left out."""
+    check_spec(codebook, spec)
     chosen = choose_columns(codebook, spec)
     names = [item.name for item, _ in chosen]
     found: list[FitSpec] = []
     for changes in _changes(chosen, by):
         with suppress(InputError):
             variant = spec.model_copy(update={"items": names, **changes})
-            choose_items(codebook, variant)
+            check_spec(codebook, variant)
             found.append(variant)
     distinct = {fingerprint(codebook, each): each for each in [*found, spec]}
     if len(distinct) < 2:

@@ -8,15 +8,16 @@ from typing import Any, Self
 import pandas as pd
 from pydantic import PrivateAttr
 
+from latentia.analyses.blrt import run_analysis, run_blrt
 from latentia.analyses.choice import suggested_model
 from latentia.analyses.examples import EXAMPLES
-from latentia.analyses.fit import COMPILING, Listener, is_compiled, run_fit
+from latentia.analyses.fit import COMPILING, Listener, is_compiled
 from latentia.analyses.membership import classify
 from latentia.analyses.results import ClassModel, FitResult
-from latentia.analyses.spec import FitSpec
+from latentia.analyses.spec import Draws, FitSpec
 from latentia.api.choice import Choice
 from latentia.api.display import show_advice, show_fit, show_sample, show_tables
-from latentia.api.settings import make_spec, readable_errors, spell
+from latentia.api.settings import make_spec, read_draws, readable_errors, spell
 from latentia.api.terminal import Terminal, as_text
 from latentia.data.dataset import Dataset
 from latentia.data.reader import read_dataset
@@ -51,7 +52,7 @@ class Fit(FitResult):
     ) -> Self:
         if not is_compiled():
             print(COMPILING, file=sys.stderr)
-        result = cls(**dict(run_fit(dataset, spec, workers, on_progress)))
+        result = cls(**dict(run_analysis(dataset, spec, workers, on_progress)))
         result._dataset = dataset
         return result
 
@@ -59,6 +60,12 @@ class Fit(FitResult):
     def suggested(self) -> ClassModel | None:
         """The usable model with the lowest BIC."""
         return suggested_model(self)
+
+    def blrt(self, draws: Draws = "auto", *, workers: int | None = None) -> Self:
+        """Add the bootstrap likelihood ratio test, going on from any draws so far."""
+        tested = run_blrt(self._dataset, self, read_draws(draws), workers)
+        self.spec, self.models = tested.spec, tested.models
+        return self
 
     def choose(self, n_classes: int, reason: str = "") -> Self:
         """Record in this result which model you chose, and why."""

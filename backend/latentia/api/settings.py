@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from latentia.analyses.spec import MAX_DRAWS, FitSpec
+from latentia.analyses.spec import MAX_DRAWS, Draws, FitSpec
 from latentia.data.selection import TREATMENTS
 from latentia.errors import InputError
 from latentia.report.validation import describe_invalid
@@ -22,6 +22,16 @@ def make_spec(settings: Mapping[str, Any]) -> FitSpec:
     given = {name: _plain(name, value) for name, value in settings.items() if value is not None}
     with readable_errors():
         return FitSpec(**given)
+
+
+def read_draws(value: Any) -> Draws:
+    if value is True or str(value) == "auto":
+        return "auto"
+    if re.fullmatch(r"\d{1,9}", str(value)) and 1 <= int(value) <= MAX_DRAWS:
+        return int(value)
+    raise InputError(
+        f"'blrt' cannot be {value!r:.60}. Give from 1 to {MAX_DRAWS:,} draws, or 'auto'."
+    )
 
 
 def spell(settings: Mapping[str, Any]) -> str:
@@ -46,7 +56,7 @@ def _plain(name: str, value: Any) -> Any:
         case "frequency" | "weight" | "cluster", Integral():  # A frame's columns can be numbers.
             return str(value)
         case "blrt", _:
-            return _draws(value)
+            return None if value is False else read_draws(value)
         case "dependent", _:
             return [_pair(_names(pair)) for pair in _groups(value)]
         case "order", _:
@@ -54,16 +64,6 @@ def _plain(name: str, value: Any) -> Any:
         case "merge", _:
             return [merge for group in _groups(value) for merge in _merges(group)]
     return value
-
-
-def _draws(value: Any) -> int | str | None:
-    if isinstance(value, bool) or value == "auto":
-        return "auto" if value else None
-    if re.fullmatch(r"\d{1,9}", str(value)) and 1 <= int(value) <= MAX_DRAWS:
-        return int(value)
-    raise InputError(
-        f"'blrt' cannot be {value!r:.60}. Give from 1 to {MAX_DRAWS:,} draws, or 'auto'."
-    )
 
 
 def _pair(names: list[str]) -> list[str]:

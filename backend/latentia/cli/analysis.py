@@ -5,6 +5,7 @@ from pathlib import Path
 
 from latentia.analyses.results import ClassModel, FitResult
 from latentia.analyses.spec import FitSpec
+from latentia.analyses.structure import check_spec
 from latentia.api import display
 from latentia.api.choice import Choice
 from latentia.api.fits import Fit
@@ -13,7 +14,6 @@ from latentia.api.terminal import Terminal
 from latentia.cli.arguments import check_output, spell
 from latentia.cli.running import fit_with_progress, introduce, print_json
 from latentia.data.dataset import Dataset
-from latentia.data.selection import choose_items
 from latentia.errors import InputError
 from latentia.report.csv_export import csv_chunks
 
@@ -63,7 +63,7 @@ def analyse(dataset: Dataset, spec: FitSpec, workers: int | None, output: Output
 
 def _check(dataset: Dataset, spec: FitSpec, output: Output) -> None:
     """Refuse before fitting what would otherwise fail after it."""
-    choose_items(dataset.codebook, spec)
+    check_spec(dataset.codebook, spec)
     named = [("--choose", output.choose), ("--model", output.n_classes)]
     for flag, n_classes in [*named, *(("--details", k) for k in output.details)]:
         if n_classes is not None and n_classes not in spec.classes:

@@ -11,6 +11,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 READY, STOP = "ready", "stop"
+DRAWS_SECONDS = 0.5  # between updates of a test: storing the result can cost more than a draw
 
 
 @dataclass
@@ -39,7 +41,7 @@ class Task:
 @dataclass
 class Update:
     progress: Progress
-    result: FitResult | None  # Sent only when it has grown.
+    result: FitResult | None  # Sent only when it has changed.
 
 
 @dataclass
@@ -85,20 +87,25 @@ def work(server: Connection) -> None:
 
 
 def _run(task: Task, server: Connection) -> Finished | Failed:
+    from latentia.analyses.blrt import run_blrt
     from latentia.analyses.fit import run_fit
     from latentia.data.dataset import Dataset
 
-    n_models_sent = -1
+    revision_sent, next_due = None, 0.0
 
     def report(progress: Progress, result: FitResult) -> None:
-        nonlocal n_models_sent
+        nonlocal revision_sent, next_due
         if server.poll():
             raise _StoppedError
-        server.send(Update(progress, result if len(result.models) != n_models_sent else None))
-        n_models_sent = len(result.models)
+        if task.bootstrap is None or time.monotonic() > next_due:
+            server.send(Update(progress, result if progress.revision != revision_sent else None))
+            revision_sent, next_due = progress.revision, time.monotonic() + DRAWS_SECONDS
 
     try:
-        return Finished(run_fit(Dataset.load(task.dataset_path), task.spec, task.workers, report))
+        dataset = Dataset.load(task.dataset_path)
+        if task.bootstrap:
+            return Finished(run_blrt(dataset, *task.bootstrap, task.workers, report))
+        return Finished(run_fit(dataset, task.spec, task.workers, report))
     except (_StoppedError, ConnectionError):
         return Failed("The analysis was stopped.")
     except InputError as error:

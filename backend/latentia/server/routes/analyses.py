@@ -5,8 +5,8 @@ from sqlalchemy import delete, update
 
 from latentia.analyses.results import Progress
 from latentia.analyses.spec import FitSpec
+from latentia.analyses.structure import check_spec
 from latentia.api.choice import Choice
-from latentia.data.selection import choose_items
 from latentia.report.classes import fitted_model
 from latentia.server.folder import DataFolder
 from latentia.server.pool import WorkerPool
@@ -151,7 +151,7 @@ def queue_analysis(
     folder: DataFolder, pool: WorkerPool, user_id: str, dataset: DatasetRow, spec: FitSpec
 ) -> str:
     """Returns the new analysis's ID."""
-    choose_items(dataset.codebook, spec)
+    check_spec(dataset.codebook, spec)
     analysis = AnalysisRow(dataset_id=dataset.id, owner_id=user_id, spec=spec, job=JobRow())
     with folder.transaction() as db:
         db.add(analysis)
