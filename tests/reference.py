@@ -18,6 +18,7 @@ CASES = [
     *(f"cross-sectional/election:{rows}" for rows in ("all", "complete")),
     *(f"cross-sectional/{name}:{s}" for name in ("iris", "banknote") for s in STRUCTURES),
     *(f"mplus/lca-{name}" for name in ("binary-bullying", "ordinal-election", "residuals-support")),
+    "mplus/lca-weighted-els",
     *(f"mplus/lpa-pisa:{variances}" for variances in ("equal", "varying")),
     *(f"mplus/bch-and-mixed-lsay:{model}" for model in ("Latent", "Mixed")),
 ]
@@ -76,4 +77,5 @@ def _mplus(frame, stored, variant):
     ]
     items = [*runs[0].get("probabilities", {}), *runs[0].get("means", {})]
     settings = {"variances": runs[0].get("variance_structure", "equal")}
+    settings["weight"] = stored["columns"].get("weight")
     return Enumeration(frame, items, settings, _by_classes(runs))

@@ -64,8 +64,7 @@ class Misfit:
         freedom = np.array([len(c) - 1 for c in sample.chosen] + [1] * len(sample.continuous))
         firsts, seconds = np.triu_indices(len(self.items), 1)
         chi_squares, dfs = found.chi_squares[firsts, seconds], freedom[firsts] * freedom[seconds]
-        large, rows = chdtrc(dfs, chi_squares) < LARGE, pairs.answers.first_row.tolist()
-        rows.append(len(found.z))
+        large = chdtrc(dfs, chi_squares) < LARGE
         linked, residuals = [set(pair) for pair in spec.dependent], []
         for i in np.argsort(-(chi_squares / dfs).round(8), kind="stable")[:MAX_RESIDUALS].tolist():
             a, b = firsts[i], seconds[i]
@@ -82,6 +81,6 @@ class Misfit:
             )
             if b < len(sample.discrete):
                 residual.likelihood_ratio = max(float(found.likelihood_ratios[a, b]), 0.0)
-                residual.z = found.z[rows[a] : rows[a + 1], rows[b] : rows[b + 1]].round(4).tolist()
+                residual.z = found.z[pairs.rows[a], pairs.rows[b]].round(4).tolist()
             residuals.append(residual)
         return residuals

@@ -1,6 +1,6 @@
 """The numbers that users read off a model, each with its slopes for the delta method."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class Quantity(NamedTuple):
     """One number in each of some classes."""
 
     name: Name
-    classes: list[int | None]  # from 1, or None for a number that all share
+    classes: Sequence[int | None]  # from 1, or None for a number that all share
     values: Floats  # [class]
     slopes: Floats  # [class, direction], in units
     unit: float = 1.0
@@ -40,8 +40,8 @@ def quantities(sample: Sample, point: Point) -> list[Quantity]:
     return [shares, *found] if point.model.n_classes > 1 else found
 
 
-def _every(point: Point) -> list[int | None]:
-    return [*range(1, point.model.n_classes + 1)]
+def _every(point: Point) -> range:
+    return range(1, point.model.n_classes + 1)
 
 
 def _answers(sample: Sample, point: Point) -> Iterator[Quantity]:

@@ -30,6 +30,6 @@ def linked_groups(pairs: Iterable[tuple[Node, Node]]) -> list[list[Node]]:
     """The sets that the pairs join together, each in order."""
     groups: list[set[Node]] = []
     for pair in pairs:
-        joined = set(pair).union(*(group for group in groups if group.intersection(pair)))
-        groups = [*(group for group in groups if not group <= joined), joined]
+        touched = [group for group in groups if group.intersection(pair)]
+        groups = [group for group in groups if group not in touched] + [set(pair).union(*touched)]
     return sorted(map(sorted, groups))

@@ -56,7 +56,7 @@ def copied_start(model: Model, base: Floats) -> Floats:
 
 def generic_theta(model: Model, seed: int) -> Floats:
     """A random theta well inside the parameter space, whose classes are well apart."""
-    theta = _draw(model, seed, RANDOM, range(1), np.zeros(1, np.bool_))[0]
+    theta: Floats = _draw(model, seed, RANDOM, range(1), np.zeros(1, np.bool_))[0]
     data, rng = model.measurement, np.random.default_rng(seed)
     even = 1 / data.categorical.n_categories[data.categorical.item_of_row, None]
     theta[model.categorical_rows] += 0.2 * (even - theta[model.categorical_rows])

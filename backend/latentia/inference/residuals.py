@@ -3,10 +3,10 @@
 Tables of pairs are blocks of one matrix [category, category], over the discrete items in order.
 """
 
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import xlogy
 
 from latentia.engine.derivatives import Point
 from latentia.engine.families.categorical import Categorical
@@ -32,6 +32,7 @@ class Pairs:
     def __init__(self, data: Measurement, saturated: Saturated | None) -> None:
         sizes, n = data.structure.n_categories, data.counts.sum()
         self.answers = Categorical(data.codes, sizes, data.counts)
+        self.rows = [slice(a, a + n) for a, n in zip(self.answers.first_row, sizes, strict=True)]
         # Mplus takes the margins of the unrestricted table. Where that has more cells than people
         # it is arbitrary, and those who answered both items are the better guide.
         if saturated is not None and np.log(sizes).sum() <= np.log(2 * n):
@@ -64,19 +65,18 @@ class Pairs:
         mixed, continuous = self._within_classes(point, estimates, rows)
         return Residuals(
             np.block([[self._by_pair(gaps**2 / expected), mixed], [mixed.T, continuous]]),
-            2 * self._by_pair(xlogy(self.observed, self.observed / expected)),
+            2 * self._by_pair(self.observed * np.log(self.observed / expected + 1e-300)),
             gaps / np.sqrt(expected * np.maximum(1 - shares, 1e-12)),
         )
 
     def _expected(self, point: Point, probabilities: Floats) -> Floats:
         data, shares = point.model.measurement, point.theta[0]
         expected = (probabilities.T * shares) @ probabilities
-        rows = self.answers.split(np.arange(len(expected)))
         tables = data.loglinear.split(point.theta[point.model.effect_rows])
         for items, (table, effects) in zip(data.table_items, tables, strict=True):
-            for a, b in zip(*np.triu_indices(len(items), 1), strict=True):
+            for a, b in combinations(range(len(items)), 2):
                 cells = table.margin(table.probabilities(effects) @ shares, a, b)
-                expected[np.ix_(rows[items[a]], rows[items[b]])] = cells
+                expected[self.rows[items[a]], self.rows[items[b]]] = cells
         return np.asarray(np.triu(expected) + np.triu(expected, 1).T)
 
     def _within_classes(

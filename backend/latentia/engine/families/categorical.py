@@ -65,5 +65,5 @@ class Categorical:
 
     def derivatives(self, rows: Floats, patterns: Integers, people: Floats) -> Derivatives:
         inverse = np.divide(1, rows, out=np.zeros_like(rows), where=rows > 0)
-        slopes = self.chosen(patterns) * inverse[:, None]
+        slopes = inverse[:, None] * self.chosen(patterns)
         return slopes, np.diag(slopes @ people * inverse)

@@ -95,7 +95,7 @@ class Multinormal(Continuous):
         precisions = precisions.reshape(len(masks), n * n)
         squares = (pull[:, :, None] * pull[:, None, :]).reshape(len(pull), n * n)
         members = csr_array((people, (mask_of, np.arange(len(people)))))
-        sizes = members.sum(axis=1)
+        sizes = np.bincount(mask_of, people)
         mixed = (precisions.T @ (members @ pull)).reshape(n, n * n)
         scatter = members @ squares - sizes[:, None] * precisions / 2
         spreads = (scatter.T @ precisions).reshape(n, n, n, n).transpose(0, 2, 3, 1)
