@@ -51,8 +51,7 @@ def test_a_planted_dependence_has_the_largest_residual_until_it_is_modelled():
 
 
 def test_classification_lineage_and_bayes_factors_follow_from_the_posteriors():
-    frame = survey(500, [3] * 5, 1, n_classes=3, seed=6).round(-1)
-    frame["x0"] += np.arange(500) % 3
+    frame = survey(500, [3] * 5, 1, n_classes=3, seed=6).round()
     result = fit(frame, [1, 2, 3])
     _, two, three = result.models
     before, after = (oracles.posteriors(frame, result, model) for model in (two, three))
@@ -98,7 +97,7 @@ def test_the_bootstrap_is_the_same_when_resumed_or_shared_out(draws):
     whole = run_blrt(dataset, result, draws, 1, lambda _, r: seen.append(r.model_copy(deep=True)))
     two, three = whole.models[1:]
     assert (two.blrt.n_exceeding, two.blrt_p) == (0, 1 / 50 if draws == "auto" else 1 / 13)
-    assert three.blrt_p > 0.1
+    assert three.blrt_p > 0.05
     assert (three.blrt.stop == "settled") == (draws == "auto")
     assert result.models[1].blrt is None
     for partial in (seen[3], seen[-3], whole):

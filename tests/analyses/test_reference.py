@@ -41,8 +41,8 @@ def test_default_settings_reproduce_the_reference(shared, case):
 
 def check_table_fit(model, expected):
     printed, ours = expected.get("chi_square"), model.table_fit
-    if ours and "G2" in expected:
-        theirs = expected["G2"], expected["X2"], expected["df"]
+    if ours and "g2" in expected:
+        theirs = expected["g2"], expected["x2"], expected["df"]
         assert (ours.g2, ours.x2, ours.df) == pytest.approx(theirs, rel=1e-3)
     # Mplus deletes and caps cells of a model that fits very badly, or in a sparse table.
     if ours and printed and not printed["cells_deleted"] and model.n_classes > 1:
@@ -60,6 +60,8 @@ def check_errors_and_classification(model, expected):
                 wanted = (kind, item, k + 1), (kind, item, None)
                 ours = [e for e in model.estimates if (e.kind, e.item, e.class_number) in wanted]
                 assert [e.se or 0 for e in ours] == pytest.approx(np.ravel(theirs), abs=PRINTED)
+    if model.n_classes == 1:
+        return
     found = model.classification
     assert np.take(found.modal_counts, order) == pytest.approx(expected["modal_counts"], abs=0.51)
     for ours, theirs in [

@@ -79,11 +79,22 @@ def test_a_model_larger_than_the_table_is_skipped_and_the_rest_run():
 
 
 def test_a_collapsing_variance_is_named_and_never_suggested():
-    frame = pd.DataFrame({"x0": np.repeat([1.0, 2, 3], 50)})
+    frame = pd.DataFrame({"x0": np.repeat([1.0, 2, 3], [50, 60, 40])})
     result = fit(frame, [1, 2, 3, 4])
     assert [codes(model)[:1] for model in result.models] == [[], [], *[["degenerate"]] * 2]
     assert "the variance of 'x0' in class" in result.models[2].flags[0].message
     assert result.suggested.n_classes < 3
+
+
+@pytest.mark.parametrize("variances", ["equal", "varying"])
+def test_classes_far_apart_are_not_degenerate(variances):
+    """The gap dwarfs their spread, so on standardised items they look as if they had collapsed."""
+    frame = survey(300, n_continuous=2, n_classes=1)
+    frame.loc[:99, "x0"] += 1000
+    two, five = fit(frame, [2, 5], variances=variances, starts=40).models
+    assert codes(two) == []
+    assert two.class_shares == pytest.approx([2 / 3, 1 / 3])
+    assert five.loglik > two.loglik
 
 
 def test_degenerate_starts_lose_to_proper_ones():

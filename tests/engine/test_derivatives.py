@@ -43,4 +43,6 @@ def test_derivatives_agree_with_finite_differences(name):
         for a in steps
     ]
     information = complete - spread + scores @ scores.T
-    np.testing.assert_allclose(information, -np.array(curvature) / (2 * h) ** 2, atol=1e-4, rtol=1e-5)
+    np.testing.assert_allclose(
+        information, -np.array(curvature) / (2 * h) ** 2, atol=1e-4, rtol=1e-5
+    )

@@ -1,6 +1,7 @@
 """A model's estimates with their errors and intervals, and which of them the data leave open."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 from scipy.special import expit, logit, ndtri
@@ -10,12 +11,14 @@ from latentia.analyses.quantities import Quantity, quantities
 from latentia.analyses.results import Flag
 from latentia.analyses.sample import Sample
 from latentia.data.wording import listing
-from latentia.engine.derivatives import Point
 from latentia.engine.lanes import Floats, Mask
+from latentia.inference.identification import Blind
 from latentia.inference.information import BOUNDARY, Information
 
 Z = ndtri(0.975)
-INVOLVED = 0.01  # a number is involved in directions that hold this share of its slope
+# A number is involved in directions that hold this share of its slope. Those at a random point are
+# exact, while those at a solution are only as good as its convergence.
+EXACTLY, ROUGHLY = 1e-5, 0.01
 
 _PLURALS = {
     "probability": "response probabilities",
@@ -28,40 +31,33 @@ _PLURALS = {
 
 
 def estimate(
-    sample: Sample, information: Information, blind: tuple[Point, Floats] | None
+    sample: Sample, information: Information, blind: Blind | None
 ) -> tuple[list[Estimate], Flag | None]:
     """`blind` is what the check at a random point found."""
     found = quantities(sample, information.point)
     slopes, values = _slopes(found), np.concatenate([each.values for each in found])
-    rows = [(each, number) for each in found for number in each.classes]
-    units, low, high = np.array([(each.unit, *each.limits) for each, _ in rows]).T
+    rows = [row for each in found for row in product([each.name._asdict()], each.classes)]
+    sizes = [len(each.classes) for each in found]
+    units, low, high = np.repeat([(each.unit, *each.limits) for each in found], sizes, axis=0).T
     se = units * np.sqrt(np.maximum(((slopes @ information.covariance) * slopes).sum(axis=1), 0))
 
     # A probability at 0 or 1 has no slope left, and a log odds ratio there is infinite.
     steepness, dropped = np.linalg.norm(slopes, axis=1), _involved(slopes, information.dropped)
-    logs = np.array([each.name.kind in ("location", "association") for each, _ in rows])
+    logs = np.repeat([each.name.kind in ("location", "association") for each in found], sizes)
     boundary = (dropped & (logs | (steepness < BOUNDARY))) | (steepness < 1e-9)
     if blind:
-        open_ = _involved(_slopes(quantities(sample, blind[0])), blind[1])
+        open_ = _involved(_slopes(quantities(sample, blind[0])), blind[1], EXACTLY)
     else:
         open_ = _involved(slopes, information.flat) & ~boundary
     statuses = np.select(
         [open_, boundary, dropped], ["unidentified", "boundary", "unidentified"], "ok"
     )
-    errors = np.c_[se, *_intervals(values, se, low, high)]
+    errors = np.c_[se, *_intervals(values, se, low, high)].astype(object)
+    errors[statuses != "ok"] = None
+    table = zip(rows, values.tolist(), errors.tolist(), statuses.tolist(), strict=True)
     estimates = [
-        Estimate(
-            **each.name._asdict(),
-            class_number=number,
-            value=value,
-            status=status,
-            **dict(
-                zip(("se", "lower", "upper"), error if status == "ok" else [None] * 3, strict=True)
-            ),
-        )
-        for (each, number), value, status, error in zip(
-            rows, values.tolist(), statuses.tolist(), errors.tolist(), strict=True
-        )
+        Estimate(**name, class_number=k, value=value, se=se, lower=low, upper=high, status=status)
+        for (name, k), value, (se, low, high), status in table
     ]
     involved = [estimates[i] for i in np.flatnonzero(open_)]
     return estimates, _flag(involved, blind is not None) if involved else None
@@ -71,9 +67,9 @@ def _slopes(found: Sequence[Quantity]) -> Floats:
     return np.concatenate([each.slopes for each in found])
 
 
-def _involved(slopes: Floats, directions: Floats) -> Mask:
+def _involved(slopes: Floats, directions: Floats, share: float = ROUGHLY) -> Mask:
     along = np.linalg.norm(slopes @ np.linalg.qr(directions).Q, axis=1)
-    return np.asarray(along > INVOLVED * np.linalg.norm(slopes, axis=1))
+    return np.asarray(along > share * np.linalg.norm(slopes, axis=1))
 
 
 def _intervals(values: Floats, se: Floats, low: Floats, high: Floats) -> Floats:

@@ -16,7 +16,7 @@ from latentia.engine.search import Solution
 from latentia.engine.workers import Check, Workers
 from latentia.inference import vlmr
 from latentia.inference.criteria import correct_model_probabilities
-from latentia.inference.identification import blind_directions
+from latentia.inference.identification import Blind, blind_directions
 from latentia.inference.information import MAX_PARAMETERS, Information
 
 NO_MAXIMUM = "The search found no proper maximum for this model."
@@ -32,14 +32,14 @@ def judge(
     """`solutions` are in rising order. They include those fitted only to be tested against."""
     # Jobs fill in copies, so that a listener never sees a model that is half done.
     models = {m.n_classes: m.model_copy(update={"unavailable": {}}) for m in result.models}
-    examine, misfit = partial(_examine, sample, models), Misfit(sample)
     previous: tuple[Solution, Information | None] | None = None
     n_done = 0
 
     def check() -> None:
         tick(n_done / len(solutions))
 
-    outcomes = workers.each(examine, solutions, check)
+    misfit, blind = Misfit(sample), _blind(solutions, check)
+    outcomes = workers.each(partial(_examine, sample, models, blind), solutions, check)
     for solution, (point, information) in zip(solutions, outcomes, strict=True):
         if model := models.get(solution.model.n_classes):
             misfit.add_to(model, point)
@@ -50,8 +50,23 @@ def judge(
     _weigh(result.models)
 
 
+def _blind(solutions: Sequence[Solution], check: Check) -> dict[int, Blind]:
+    """The models that no data could identify. Below one that can be, all can."""
+    found = {}
+    for model in reversed([solution.model for solution in solutions]):
+        if model.map.n_parameters <= MAX_PARAMETERS:
+            if (blind := blind_directions(model, check)) is None:
+                break
+            found[model.n_classes] = blind
+    return found
+
+
 def _examine(
-    sample: Sample, models: dict[int, ClassModel], solution: Solution, check: Check
+    sample: Sample,
+    models: dict[int, ClassModel],
+    blind: dict[int, Blind],
+    solution: Solution,
+    check: Check,
 ) -> tuple[Point, Information | None]:
     """The information is None unless a test can rest on it."""
     point, size = Point(solution.model, solution.theta), solution.model.map.n_parameters
@@ -67,7 +82,7 @@ def _examine(
         )
         return point, None
     information = Information(point, sample.sampling, check)
-    model.estimates, flag = estimate(sample, information, blind_directions(point.model, check))
+    model.estimates, flag = estimate(sample, information, blind.get(n_classes))
     if flag is None:
         model.scaling_factor = information.scaling_factor
     else:

@@ -1,5 +1,6 @@
 """Where a model misses the data: in the whole table of answers, and in pairs of items."""
 
+import functools
 import math
 import sys
 
@@ -25,7 +26,8 @@ class Misfit:
     def __init__(self, sample: Sample) -> None:
         self.sample, data = sample, sample.measurement
         self.saturated = saturate(data) if sample.discrete else None
-        self.items = [*sample.discrete, *sample.continuous]
+        self.items = {item.name: item for item in (*sample.discrete, *sample.continuous)}
+        self.names, self.can_depend = [*self.items], functools.cache(self._can_depend)
         few = sum(map(len, sample.chosen)) + len(sample.continuous) <= MAX_PARAMETERS
         self.pairs = Pairs(data, self.saturated) if few else None
 
@@ -60,27 +62,30 @@ class Misfit:
 
     def _residuals(self, pairs: Pairs, point: Point) -> list[Residual]:
         sample, found = self.sample, pairs.residuals(point)
-        spec, by_name = sample.spec, {item.name: item for item in self.items}
         freedom = np.array([len(c) - 1 for c in sample.chosen] + [1] * len(sample.continuous))
-        firsts, seconds = np.triu_indices(len(self.items), 1)
+        firsts, seconds = np.triu_indices(len(self.names), 1)
         chi_squares, dfs = found.chi_squares[firsts, seconds], freedom[firsts] * freedom[seconds]
-        large = chdtrc(dfs, chi_squares) < LARGE
-        linked, residuals = [set(pair) for pair in spec.dependent], []
-        for i in np.argsort(-(chi_squares / dfs).round(8), kind="stable")[:MAX_RESIDUALS].tolist():
-            a, b = firsts[i], seconds[i]
-            pair = self.items[a].name, self.items[b].name
-            residual = Residual(
-                item=pair[0],
-                other_item=pair[1],
-                chi_square=chi_squares[i],
-                df=dfs[i],
-                bvr=chi_squares[i] / dfs[i],
-                large=bool(large[i]),
-                can_depend=set(pair) not in linked
-                and not obstacle(by_name, spec, spec.dependent, pair),
+        kept = np.argsort(-(chi_squares / dfs).round(8), kind="stable")[:MAX_RESIDUALS]
+        columns = firsts, seconds, chi_squares, dfs, chdtrc(dfs, chi_squares) < LARGE
+        ratios, z = np.maximum(found.likelihood_ratios, 0), found.z.round(4)
+        return [
+            Residual(
+                item=self.names[a],
+                other_item=self.names[b],
+                chi_square=chi_square,
+                df=df,
+                bvr=chi_square / df,
+                large=large,
+                likelihood_ratio=ratios[a, b] if b < len(ratios) else None,
+                z=z[pairs.rows[a], pairs.rows[b]].tolist() if b < len(ratios) else None,
+                can_depend=self.can_depend(self.names[a], self.names[b]),
             )
-            if b < len(sample.discrete):
-                residual.likelihood_ratio = max(float(found.likelihood_ratios[a, b]), 0.0)
-                residual.z = found.z[pairs.rows[a], pairs.rows[b]].round(4).tolist()
-            residuals.append(residual)
-        return residuals
+            for a, b, chi_square, df, large in zip(
+                *(c[kept].tolist() for c in columns), strict=True
+            )
+        ]
+
+    def _can_depend(self, a: str, b: str) -> bool:
+        spec = self.sample.spec
+        linked = (a, b) in spec.dependent or (b, a) in spec.dependent
+        return not linked and not obstacle(self.items, spec, spec.dependent, (a, b))

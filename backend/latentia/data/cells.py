@@ -3,6 +3,7 @@
 A column of cells is an Arrow array: texts, a dictionary of texts, or numbers.
 """
 
+import functools
 import math
 import re
 import unicodedata
@@ -39,6 +40,7 @@ def is_non_answer(text: str) -> bool:
     return all(_NON_ANSWER.fullmatch(part) for part in parts)
 
 
+@functools.lru_cache(4096)  # the items of a block repeat the same few labels
 def as_number(text: str) -> float | None:
     text = fold(text).strip(_PADDING)
     number = float(text.replace(",", ".")) if re.match(_NUMBER, text) else math.nan
@@ -51,6 +53,7 @@ def number_label(number: float) -> str:
     return repr(float(number) + 0.0).removesuffix(".0")
 
 
+@functools.lru_cache(4096)
 def answer_key(text: str) -> str:
     """Equal for texts that mean the same answer, such as '9' and '9,00', or 'No' and ' no'."""
     number = as_number(text)

@@ -21,11 +21,11 @@ class Position(NamedTuple):
 
     point: Floats
     em_step: Floats
-    information: Floats
+    gradient: Floats
 
     @classmethod
     def empty(cls, n_parameters: int) -> Self:
-        return cls(*(lane_array(n_parameters) for _ in range(3)))
+        return cls(*lane_array(3, n_parameters))
 
 
 class Memory(NamedTuple):
@@ -33,14 +33,15 @@ class Memory(NamedTuple):
 
     moves: Floats  # [slot, parameter, lane]
     turns: Floats  # [slot, parameter, lane]: how far the gradient fell over the move
+    em_turns: Floats  # the same for the EM step
     weight: Floats  # [slot, lane]: 1 / (move . turn)
     overlap: Floats  # [slot, lane]
     stretch: Floats  # [1, lane]: how much further than EM's the last step should have gone
 
     @classmethod
     def empty(cls, n_parameters: int) -> Self:
-        rings = lane_array(MEMORY, n_parameters), lane_array(MEMORY, n_parameters)
-        return cls(*rings, lane_array(MEMORY), lane_array(MEMORY), lane_array(1))
+        moves, turns, em_turns = lane_array(3, MEMORY, n_parameters)
+        return cls(moves, turns, em_turns, lane_array(MEMORY), lane_array(MEMORY), lane_array(1))
 
 
 @kernel
@@ -51,31 +52,29 @@ def advance(
 
     Returns roughly the least that an EM step would have gained in its place.
     """
-    point, em_step, information = lanes(here.point), lanes(here.em_step), lanes(here.information)
+    point, em_step, gradient = lanes(here.point), lanes(here.em_step), lanes(here.gradient)
     move, turn = lanes(memory.moves)[slot], lanes(memory.turns)[slot]
-    curvature, move_size, turn_size = spread(0.0), spread(0.0), spread(0.0)
-    em_gain = spread(0.0)
+    em_turn = lanes(memory.em_turns)[slot]
+    curvature, turn_size, em_gain = spread(0.0), spread(0.0), spread(0.0)
     for i in range(len(here.point)):
         new_point, new_step = lanes(trial.point)[i], lanes(trial.em_step)[i]
-        # The floor keeps an empty class, which has no information, from taking over the step.
-        weight = lanes(trial.information)[i] + 0.1
-        gradient = information[i] * em_step[i]
-        em_gain += 0.5 * gradient * em_step[i]
-        moved = where(learn, new_point - point[i], 0.0)
-        turned = where(learn, gradient - weight * new_step, 0.0)
-        move[i], turn[i] = moved, turned
-        curvature += moved * turned
-        move_size += moved * moved * weight
-        turn_size += turned * turned / weight
+        new_gradient = lanes(trial.gradient)[i]
+        em_gain += 0.5 * gradient[i] * em_step[i]
+        move[i] = where(learn, new_point - point[i], 0.0)
+        turn[i] = where(learn, gradient[i] - new_gradient, 0.0)
+        em_turn[i] = where(learn, em_step[i] - new_step, 0.0)
+        curvature += move[i] * turn[i]
+        turn_size += turn[i] * em_turn[i]
         point[i] = where(accepted, new_point, point[i])
         em_step[i] = where(accepted, new_step, em_step[i])
-        information[i] = where(accepted, weight, information[i])
+        gradient[i] = where(accepted, new_gradient, gradient[i])
     # Near a saddle the curvature has the wrong sign. Turning it round leads away from the saddle.
     sign = where(curvature < 0.0, -1.0, 1.0)
     for i in range(len(here.point)):
         turn[i] *= sign
+        em_turn[i] *= sign
     curvature *= sign
-    useful = curvature > 1e-8 * move_size
+    useful = (curvature > 0.0) & (turn_size > 1e-8 * curvature)
     stretch = lanes(memory.stretch)
     lanes(memory.weight)[slot] = where(useful, 1.0 / curvature, 0.0)
     stretch[0] = where(useful, maximum(curvature / turn_size, 1.0), stretch[0])
@@ -92,20 +91,25 @@ def forget(memory: Memory, lane: int) -> None:
 @kernel
 def propose(memory: Memory, newest: int, here: Position, boldness: Lanes, out: Floats) -> None:
     """The next point to try: `boldness` times the BFGS step, or the EM step where that is 0."""
-    point, em_step, information = lanes(here.point), lanes(here.em_step), lanes(here.information)
+    point, em_step, em_turns = lanes(here.point), lanes(here.em_step), lanes(memory.em_turns)
     moves, turns, step = lanes(memory.moves), lanes(memory.turns), lanes(out)
     weight, overlap = lanes(memory.weight), lanes(memory.overlap)
     n = len(here.point)
     for i in range(n):
-        step[i] = information[i] * em_step[i]
+        step[i] = lanes(here.gradient)[i]
     for age in range(MEMORY):
         slot = (newest - age) % MEMORY
         factor = overlap[slot] = weight[slot] * _dot(moves[slot], step, n)
         for i in range(n):
             step[i] -= factor * turns[slot, i]
+    # `step` is now a sum of gradients. The same sum of EM steps is that over the information.
     stretch = lanes(memory.stretch)[0]
     for i in range(n):
-        step[i] *= stretch / information[i]
+        total = em_step[i]
+        for age in range(MEMORY):
+            slot = (newest - age) % MEMORY
+            total -= overlap[slot] * em_turns[slot, i]
+        step[i] = stretch * total
     for age in range(MEMORY - 1, -1, -1):
         slot = (newest - age) % MEMORY
         factor = overlap[slot] - weight[slot] * _dot(turns[slot], step, n)

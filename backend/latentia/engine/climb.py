@@ -99,7 +99,7 @@ def ascend(work: Workspace, climb: Climb, n_steps: int, joint: Floats) -> None:
         slot = clock[STEPS] % MEMORY
         place(work.map, trial.point)
         loglik = state[TRIAL_LOGLIK] = expect(work, joint)
-        maximise(work.map, trial.point, trial.em_step, trial.information)
+        maximise(work.map, trial.point, trial.em_step, trial.gradient)
         accepted = loglik >= state[LOGLIK]
         under_way = state[LOGLIK] > -math.inf
         state[EM_GAIN] = advance(memory, slot, here, trial, accepted, accepted & under_way)

@@ -31,6 +31,7 @@ class Point:
         self.model, self.theta = model, theta
         self.logliks, self.posteriors = model.evaluate(theta)
         self.n_directions = model.map.n_parameters + model.map.n_redundant
+        self._scores: Floats | None = None  # kept if all the patterns make one chunk
 
     @cached_property
     def directions(self) -> Floats:
@@ -41,6 +42,8 @@ class Point:
         return in_chunks(patterns, max(self.n_directions, len(self.theta)))
 
     def scores(self, patterns: Integers) -> Floats:
+        if self._scores is not None and len(patterns) == len(self.logliks):
+            return self._scores
         return self.terms(patterns, second=False).scores
 
     def terms(self, patterns: Integers, second: bool = True) -> Terms:
@@ -67,4 +70,6 @@ class Point:
                     directions[rows].T @ np.atleast_2d(information) @ directions[rows]
                     for rows, (_, information) in zip(blocks, parts, strict=True)
                 )
+        if len(patterns) == len(self.logliks):
+            self._scores = scores
         return Terms(scores, complete, spread)

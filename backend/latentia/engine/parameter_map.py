@@ -51,12 +51,14 @@ class Block(NamedTuple):
 
     A part reads `theta`. For a probability it leaves the expected count in `totals`. For any other
     cell it leaves the complete-data information in `weights`, and that times the cell's best value
-    in `totals`, so that the best value of tied cells is the ratio of their sums.
+    in `totals`, so that the best value of tied cells is the ratio of their sums. The gradient is
+    then the weight times the distance to that value, plus whatever the part leaves in `slopes`.
     """
 
     theta: Floats
     totals: Floats
     weights: Floats
+    slopes: Floats
     parameter: Integers  # [row, class]: the cell's parameter, or NONE
 
     def rows(self, rows: slice) -> "Block":
@@ -132,10 +134,10 @@ class ParameterMap:
         return theta.reshape(*theta.shape[:-2], self.fixed.size).take(self.leader, axis=-1)
 
     def arrays(self) -> MapArrays:
-        theta, totals, weights = (lane_array(*self.fixed.shape) for _ in range(3))
+        theta, totals, weights, slopes = lane_array(4, *self.fixed.shape)
         theta[:] = self.fixed[..., None]
         return MapArrays(
-            Block(theta, totals, weights, self.parameter),
+            Block(theta, totals, weights, slopes, self.parameter),
             self.parameter.ravel(),
             self.distribution.ravel(),
             self.leader,
@@ -184,11 +186,11 @@ def place(arrays: MapArrays, coordinates: Floats) -> None:
 
 
 @kernel
-def maximise(arrays: MapArrays, coordinates: Floats, steps: Floats, information: Floats) -> None:
-    """The M-step: each coordinate's distance to its best value, and its information."""
+def maximise(arrays: MapArrays, coordinates: Floats, steps: Floats, gradient: Floats) -> None:
+    """The M-step: each coordinate's distance to its best value, and its gradient."""
     block = arrays.cells
     theta, totals, weights = flat(block.theta), flat(block.totals), flat(block.weights)
-    point, step, weight, sums = flat(coordinates), flat(steps), flat(information), flat(arrays.sums)
+    point, step, weight, sums = flat(coordinates), flat(steps), flat(gradient), flat(arrays.sums)
     _sum_distributions(arrays, block.totals)
     for parameter, cell in enumerate(arrays.leader):
         # A trace of the current value keeps an empty class where it is.
@@ -209,3 +211,7 @@ def maximise(arrays: MapArrays, coordinates: Floats, steps: Floats, information:
             root = sqrt(maximum(best, LEAST_PROBABILITY))
             best = where(point[parameter] < 0.0, -root, root)
         step[parameter] = best - point[parameter]
+        weight[parameter] *= step[parameter]
+    for cell, parameter in enumerate(arrays.parameter):
+        if parameter != NONE:
+            weight[parameter] += flat(block.slopes)[cell]

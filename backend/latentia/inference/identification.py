@@ -14,8 +14,10 @@ from latentia.inference.information import split
 
 ROUNDING = 1e-12
 
+Blind = tuple[Point, Floats]
 
-def blind_directions(model: Model, check: Callable[[], None]) -> tuple[Point, Floats] | None:
+
+def blind_directions(model: Model, check: Callable[[], None]) -> Blind | None:
     """A random point, and the directions from it that change the probability of no answer.
 
     Full rank among a few simulated people proves identification, so only a model that fails with

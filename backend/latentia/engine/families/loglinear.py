@@ -141,15 +141,17 @@ def update(family: Arrays) -> None:
         length = _safe_length(family, fields)
         for row in range(fields[FIRST_EFFECT], fields[FIRST_EFFECT] + fields[N_EFFECTS]):
             for k in range(slot.shape[1]):
-                totals[row, k] = weights[row, k] * (theta[row, k] + length * step[slot[row, k]])
+                # The effects' information is far from diagonal, so `slopes` has all the gradient.
+                weights[row, k] = 1e-15
+                totals[row, k] = 1e-15 * (theta[row, k] + length * step[slot[row, k]])
 
 
 @kernel
 def _differentiate(family: Arrays, fields: Integers) -> None:
-    """Fill the table's gradient and information, and the block's weights."""
+    """Fill the table's gradient and information, and the block's slopes."""
     expected, probabilities = lanes(family.totals), lanes(family.probabilities)
     gradient, information = lanes(family.gradient), lanes(family.information)
-    mean, weights, design = lanes(family.mean), lanes(family.block.weights), family.design
+    mean, slopes, design = lanes(family.mean), lanes(family.block.slopes), family.design
     cells = range(fields[FIRST_CELL], fields[FIRST_CELL] + fields[N_CELLS])
     first, effects = fields[FIRST_EFFECT], range(fields[N_EFFECTS])
     for a in range(fields[N_SLOTS]):
@@ -161,19 +163,18 @@ def _differentiate(family: Arrays, fields: Integers) -> None:
         for cell in cells:
             people += expected[cell, k]
         for e in effects:
-            a, squares = family.slot[first + e, k], spread(0.0)
+            a, slope = family.slot[first + e, k], spread(0.0)
             mean[e] = 0.0
             for cell in cells:
                 if design[cell, e] != 0:
                     fitted = people * probabilities[cell, k] * design[cell, e]
                     mean[e] += probabilities[cell, k] * design[cell, e]
-                    squares += fitted * design[cell, e]
-                    gradient[a] += expected[cell, k] * design[cell, e] - fitted
+                    slope += expected[cell, k] * design[cell, e] - fitted
                     for f in effects:
                         information[a, family.slot[first + f, k], 0] += fitted * design[cell, f]
-            ridge = RIDGE * (people + 1.0)
-            information[a, a, 0] += ridge
-            weights[first + e, k] = squares - people * mean[e] * mean[e] + ridge
+            information[a, a, 0] += RIDGE * (people + 1.0)
+            gradient[a] += slope
+            slopes[first + e, k] = slope
         for e in effects:
             for f in effects:
                 a, b = family.slot[first + e, k], family.slot[first + f, k]
