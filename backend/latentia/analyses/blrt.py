@@ -125,7 +125,7 @@ class _Test:
         else:
             null = Model(self.sample.measurement, self.model.n_classes - 1)
             solution = solve(null, self.sample.spec, self.workers, lambda _: self._tell())
-            theta, loglik = solution.theta, solution.loglik
+            theta, loglik = self.sample.in_order(null, solution.theta), solution.loglik
         assert self.model.loglik is not None  # only fitted models are tested
         self.statistic = max(2 * (self.model.loglik - loglik), 0.0)
         first = len(self.draws) + self.n_failed

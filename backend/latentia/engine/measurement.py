@@ -52,7 +52,7 @@ class Measurement:
         )
 
         none, equal = values[:, :0], structure.variances == "equal"
-        covary = structure.covariances != "zero" or structure.covarying
+        covary = values.shape[1] and (structure.covariances != "zero" or structure.covarying)
         apart, together = (none, values) if covary else (values, none)
         self.normal = Normal(apart, counts, equal)
         self.multinormal = Multinormal(

@@ -43,7 +43,7 @@ def saturate(data: Measurement) -> Saturated | None:
     probabilities = _likeliest(agrees, data.counts / n)
     kind = distinct_rows(gaps)[1]
     alike = np.bincount(kind, data.counts).astype(np.float64)[kind]
-    return Saturated(cells, probabilities, np.log(_fitted(agrees, probabilities)), alike)
+    return Saturated(cells, probabilities, np.log(_times(agrees, probabilities)), alike)
 
 
 def _completions(codes: Codes, sizes: Integers) -> tuple[Integers, Codes]:
@@ -57,8 +57,8 @@ def _completions(codes: Codes, sizes: Integers) -> tuple[Integers, Codes]:
     return pattern, codes
 
 
-def _fitted(agrees: "csr_array[np.float64]", probabilities: Floats) -> Floats:
-    return np.asarray(agrees @ probabilities, np.float64) + 1e-300
+def _times(matrix: "csr_array[np.float64]", vector: Floats) -> Floats:
+    return np.asarray(matrix @ vector, np.float64) + 1e-300  # never quite zero
 
 
 def _likeliest(agrees: "csr_array[np.float64]", shares: Floats) -> Floats:
@@ -68,12 +68,13 @@ def _likeliest(agrees: "csr_array[np.float64]", shares: Floats) -> Floats:
     back = agrees.T.tocsr()
 
     def loss(roots: Floats) -> tuple[float, Floats]:
-        fitted = _fitted(agrees, roots**2)
-        return roots @ roots - shares @ np.log(fitted), 2 * roots * (1 - back @ (shares / fitted))
+        fitted = _times(agrees, roots**2)
+        pull = _times(back, shares / fitted)
+        return float(roots @ roots - shares @ np.log(fitted)), 2 * roots * (1 - pull)
 
     start = np.full(agrees.shape[1], 1 / agrees.shape[1])
     for _ in range(10):
-        start *= back @ (shares / _fitted(agrees, start))
+        start *= _times(back, shares / _times(agrees, start))
     found = minimize(loss, np.sqrt(start), jac=True, method="L-BFGS-B", tol=1e-13)
     return np.asarray(found.x**2 / (found.x @ found.x))
 

@@ -116,7 +116,7 @@ class Multinormal(Continuous):
     def least_eigenvalues(self, theta: Floats) -> Floats:
         rows = theta[..., self.n_items :, :].swapaxes(-1, -2)
         matrices = rows.reshape(*rows.shape[:-1], self.n_items, self.n_items)
-        return np.asarray(np.linalg.eigvalsh(matrices).min(axis=-1, initial=np.inf), np.float64)
+        return np.asarray(np.linalg.eigvalsh(matrices)[..., 0], np.float64)
 
 
 @kernel
