@@ -16,7 +16,11 @@ import pandas as pd
 
 import latentia
 from benchmarks import datasets
-from benchmarks.peers import CLASSES, PEERS
+from benchmarks.peers import CLASSES, PEERS, bootstrap_seconds
+from latentia.analyses.blrt import run_blrt
+from latentia.analyses.fit import run_fit
+from latentia.analyses.spec import FitSpec
+from latentia.data.reader import read_dataset
 from tests.reference import STRUCTURES
 
 STARTS = 100
@@ -66,6 +70,34 @@ def profiles() -> None:
         compare(f"1,500 × 10 measurements, {model}", datasets.measurements(1500, 10), model)
 
 
+def bootstrap() -> None:
+    frame, draws, starts = datasets.padgett_tipton(), 10, 20
+    result = latentia.fit(frame, frame.columns, [4], starts=starts, workers=1)
+    job = functools.partial(run_blrt, read_dataset(frame), result, draws, 1)
+    print(f"\nCPU time for the BLRT of 3 against 4 classes: {draws} draws of {starts} starts")
+    print(f"  {'Latentia':14} {(seconds := median_seconds(job, time.process_time)):8.3f} s")
+    if PEERS[0].installed():
+        taken = bootstrap_seconds(frame, starts, draws)
+        print(f"  {PEERS[0].name:14} {taken:8.3f} s {taken / seconds:6.0f} times")
+
+
+def evidence() -> None:
+    print("\nElapsed time on one core until the default search ends, and until all evidence is in")
+    for n, n_items in (1500, 10), (20_000, 40):
+        frame, stamps = datasets.padgett_tipton(n, n_items), {}
+        dataset, spec = read_dataset(frame), FitSpec(items=[*frame.columns])
+        run_fit(dataset, spec.model_copy(update={"classes": [1]}))
+        began = time.perf_counter()
+        run_fit(
+            dataset, spec, 1, lambda p, _, s=stamps: s.setdefault(p.revision, time.perf_counter())
+        )
+        first, *_, searched, finished = (stamps[i] - began for i in sorted(stamps) if i)
+        print(
+            f"  {n:6,} × {n_items}: first row {first:.2f} s, search {searched:.2f} s, "
+            f"all {finished:.2f} s, which adds {finished / searched - 1:.0%}"
+        )
+
+
 def workers() -> None:
     print("\nElapsed time of a default search for K = 1 to 5, with one worker and with two")
     jobs = {
@@ -103,7 +135,7 @@ def rows() -> None:
             print(f"  {n:9,} rows {fixed} | {time_command(path)}", flush=True)
 
 
-PARTS = {part.__name__: part for part in (classes, profiles, workers, rows)}
+PARTS = {part.__name__: part for part in (classes, profiles, bootstrap, evidence, workers, rows)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

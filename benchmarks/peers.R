@@ -1,5 +1,6 @@
 # Times one R package: Rscript peers.R PACKAGE DATA.csv STARTS TOLERANCE MODEL K...
 # Prints the CPU seconds, then the best log-likelihood for each K.
+# The MODEL BLRT times the bootstrap test, and takes the smaller K and the number of draws.
 arguments <- commandArgs(trailingOnly = TRUE)
 package <- arguments[1]
 data <- read.csv(arguments[2])
@@ -14,7 +15,7 @@ fit_classes <- function(k) {
   settings <- list(formula, data, nclass = k, nrep = starts, tol = tolerance, maxiter = 20000,
                    verbose = FALSE, calc.se = FALSE)
   if (package == "poLCAParallel") settings <- c(settings, n.thread = 1, calc.chisq = FALSE)
-  do.call(getExportedValue(package, "poLCA"), settings)$llik
+  do.call(getExportedValue(package, "poLCA"), settings)
 }
 
 fit_profiles <- function(k) {
@@ -28,6 +29,14 @@ fit_profiles <- function(k) {
   }))
 }
 
-fit <- if (package == "mclust") fit_profiles else fit_classes
-time <- system.time(logliks <- sapply(as.integer(arguments[-(1:5)]), fit))
+sizes <- as.integer(arguments[-(1:5)])
+if (model == "BLRT") {
+  models <- lapply(sizes[1] + 0:1, fit_classes)
+  logliks <- sapply(models, function(fitted) fitted$llik)
+  time <- system.time(blrt(models[[1]], models[[2]], sizes[2], n_thread = 1, n_rep = starts,
+                           max_iter = 20000, tol = tolerance))
+} else {
+  fit <- if (package == "mclust") fit_profiles else function(k) fit_classes(k)$llik
+  time <- system.time(logliks <- sapply(sizes, fit))
+}
 cat("\n", time[["user.self"]] + time[["sys.self"]], sprintf("%.4f", logliks), "\n")

@@ -33,6 +33,21 @@ class Peer:
     slow: bool = False  # timed on a tenth of the starts
 
 
+def _run_r(package: str, frame: pd.DataFrame, starts: int, model: str, sizes: list[int]) -> Timing:
+    with tempfile.TemporaryDirectory() as folder:
+        frame.to_csv(path := Path(folder) / "data.csv", index=False)
+        script = Path(__file__).with_suffix(".R")
+        command = ["Rscript", script, package, path, starts, TOLERANCE, model, *sizes]
+        one_core = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+        output = subprocess.check_output(list(map(str, command)), env=one_core, text=True)
+    seconds, *logliks = map(float, output.strip().splitlines()[-1].split())
+    return seconds, logliks
+
+
+def bootstrap_seconds(frame: pd.DataFrame, starts: int, draws: int) -> float:
+    return _run_r("poLCAParallel", frame, starts, "BLRT", [3, draws])[0]
+
+
 def _r_peer(package: str, models: tuple[str, ...], slow: bool = False) -> Peer:
     @functools.cache
     def installed() -> bool:
@@ -41,14 +56,7 @@ def _r_peer(package: str, models: tuple[str, ...], slow: bool = False) -> Peer:
         return found and subprocess.run(command, capture_output=True).returncode == 0
 
     def run(frame: pd.DataFrame, model: str, starts: int) -> Timing:
-        with tempfile.TemporaryDirectory() as folder:
-            frame.to_csv(path := Path(folder) / "data.csv", index=False)
-            script = Path(__file__).with_suffix(".R")
-            command = ["Rscript", script, package, path, starts, TOLERANCE, model, *CLASSES]
-            one_core = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-            output = subprocess.check_output(list(map(str, command)), env=one_core, text=True)
-        seconds, *logliks = map(float, output.strip().splitlines()[-1].split())
-        return seconds, logliks
+        return _run_r(package, frame, starts, model, CLASSES)
 
     return Peer(package, models, installed, run, slow)
 

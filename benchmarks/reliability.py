@@ -23,7 +23,8 @@ def main() -> None:
             for classes in [[k] for k in expected] if options.alone else [list(expected)]:
                 for model in enumeration.fit(seed=seed, classes=classes).models:
                     gap = model.loglik - expected[model.n_classes]["loglik"]
-                    reached[model.n_classes] += gap >= -0.01 and not model.flags
+                    proper = all(flag.code == "unidentified" for flag in model.flags)
+                    reached[model.n_classes] += gap >= -0.01 and proper
                     higher[model.n_classes] += gap > 0.01
         cells = [
             f"K={k}: {reached[k]}" + f" ({higher[k]} higher)" * bool(higher[k]) for k in expected
