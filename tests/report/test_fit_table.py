@@ -85,6 +85,12 @@ def test_the_summary_warns_when_the_almr_asks_for_more_classes():
     assert "every added class" in table_of(*with_p("blrt_p", 0.01, 0.01, 0.01)).summary
 
 
+def test_a_test_that_rejects_every_model_agrees_with_criteria_that_choose_the_largest():
+    summary = table_of(*with_p("almr_p", 0.001)).summary
+    assert summary.startswith("The evidence agrees on 2 classes")
+    assert "too many" not in summary
+
+
 def test_a_cell_tells_a_test_that_is_unavailable_from_one_still_to_come():
     weighted = model(ITEMS, 2, unavailable={"blrt": "Not valid with weights."})
     table = table_of(model(ITEMS, 1), weighted)

@@ -42,8 +42,8 @@ def _few_categories(result: FitResult) -> Advice | None:
     return Advice(
         code="few_categories",
         title="Items with few categories are treated as continuous",
-        text=f"{counted(len(names), 'item')} treated as continuous {has} {FEW_CATEGORIES} or fewer "
-        "different answers. When Padgett and Tipton (2020) treated five-point items as continuous "
+        text=f"{listing(names, 3)} {has} {FEW_CATEGORIES} or fewer different answers. "
+        "When Padgett and Tipton (2020) treated five-point items as continuous "
         "in a simulation, the criteria picked the wrong number of classes nearly always, and the "
         "aLMR helped only at n = 500. They recommend treating such items as categorical.",
         offers=[_treat_as("categorical", names, result)],
@@ -73,7 +73,7 @@ def _rare_categories(result: FitResult) -> Advice | None:
     return Advice(
         code="rare_categories",
         title=f"{counted(len(rare), 'answer')} given by under {RARE_SHARE:.0%} of people",
-        text=f"Some answers are rare: {_some(cases)}. Rare categories make estimates unstable and "
+        text=f"This concerns {_some(cases)}. Rare categories make estimates unstable and "
         "the search harder. You can merge them with a neighbour, or treat rating scales as "
         "ordinal, which needs far fewer parameters.",
         offers=offers,

@@ -168,8 +168,8 @@ def _residuals(spec: FitSpec, model: ClassModel) -> Table | None:
     return Table(
         title=title,
         note="Within a class, the items should be unrelated. A residual measures the association "
-        f"between two items that the classes leave unexplained. {count} a large one, which "
-        "chance gives to 1 pair in 100. Many suggest a further class; a few, items that overlap.",
+        f"between two items that the classes leave unexplained. {count} a large one, with p "
+        "below 0.01. Many large residuals suggest a further class; a few suggest similar items.",
         columns=columns(
             item="Item",
             other_item="Other item",

@@ -89,7 +89,7 @@ def panels_figure(panels: list[Panel]) -> Json:
     header = _TITLE_LINE * (2 + max(panel.title.count("<br>") for panel in panels))
     return figure(
         traces,
-        height=header + len(labels) * min(row_height(labels), 32) + _FOOTER,
+        height=header + len(labels) * row_height(labels) + _FOOTER,
         margin={"l": 8, "r": 16, "t": header, "b": _FOOTER},
         showlegend=False,
         yaxis=row_axis(labels, showgrid=False),

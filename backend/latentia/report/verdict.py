@@ -66,16 +66,18 @@ def verdict(result: FitResult) -> str:
         if key in chosen:
             voters.setdefault(chosen[key], []).append(key)
     insatiable = [TESTS[test] for test in TESTS if rejects_all(result.models, test)]
+    largest = result.models[-1].n_classes
+    unanimous = len(voters) == 1 and (suggested == largest or not insatiable)
 
-    sentences = [_support(voters, suggested, unanimous=len(voters) == 1 and not insatiable)]
+    sentences = [_support(voters, suggested, unanimous)]
     if dissent := [_favour(keys, k) for k, keys in voters.items() if k != suggested]:
         sentences.append(f"But {'; '.join(dissent)}.")
     if insatiable:
         verb = "finds" if len(insatiable) == 1 else "find"
         sentences.append(f"{_opening(joined(insatiable))} {verb} every added class significant.")
-    if chosen.get("almr_p", 0) > suggested or TESTS["almr_p"] in insatiable:
+    if (largest if TESTS["almr_p"] in insatiable else chosen.get("almr_p", 0)) > suggested:
         sentences.append("The aLMR is known to point to too many classes.")
-    if suggested == max(model.n_classes for model in result.models):
+    if suggested == largest:
         sentences.append("BIC is lowest for the largest model tried, so try more classes.")
     return " ".join(sentences)
 

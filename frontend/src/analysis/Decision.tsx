@@ -8,8 +8,8 @@ import { updateAnalysis } from "../queries";
 
 interface Props {
   analysis: Analysis;
-  /** The model to offer while the user has chosen none. */
-  likeliest?: number;
+  /** Until the user has chosen, the first usable one of these models is offered. */
+  likeliest: (number | null | undefined)[];
 }
 
 /** The model that the user will report, and why. */
@@ -24,7 +24,8 @@ export function Decision({ analysis: { id, choice, result }, likeliest }: Props)
     },
   });
   const models = result?.models.filter((model) => model.class_shares) ?? [];
-  const offered = models.find((model) => model.n_classes === likeliest) ?? models[0];
+  const usable = (k: unknown) => models.find((m) => m.n_classes === k && !m.flags.length);
+  const offered = likeliest.map(usable).find(Boolean) ?? models[0];
   if (!offered) return null;
   const draft = { n_classes: offered.n_classes, reason: "", ...choice, ...edits };
   const saved = draft.n_classes === choice?.n_classes && draft.reason === choice.reason;

@@ -51,9 +51,7 @@ export function Enumeration({ analysis, report: { table, elbow }, nClasses, topi
       {analysis.status === "done" && testable && <Bootstrap analysis={analysis} />}
       <div class="elbow">
         <Figure figure={elbow} label="Elbow plot" />
-        {!fitting && (
-          <Decision analysis={analysis} likeliest={nClasses ?? table.suggested ?? undefined} />
-        )}
+        {!fitting && <Decision analysis={analysis} likeliest={[nClasses, table.suggested]} />}
       </div>
     </section>
   );
