@@ -1,4 +1,6 @@
 import json
+import threading
+from _thread import interrupt_main
 
 import numpy as np
 import pandas as pd
@@ -6,7 +8,9 @@ import pytest
 
 import latentia
 from latentia.analyses.results import FitResult
+from latentia.analyses.spec import MAX_DRAWS
 from latentia.api.settings import make_spec
+from tests.conftest import wait_until
 from tests.oracles import survey
 from tests.server.support import survey as two_classes
 
@@ -52,6 +56,7 @@ def test_every_input_row_is_classified_or_says_why_not():
         ({"strats": 5}, "'strats' is not a known setting"),
         ({"blrt": 2.5}, "'blrt' cannot be 2.5"),
         ({"dependent": "a"}, "pairs of items"),
+        ({"weight": np.ones(50)}, "one column's name"),
         ({"merge": 1}, "two or more"),
         ({"merge": {"categories": [1, 2], "itmes": "a"}}, "itmes"),
         ({"workers": 0}, "Give 1 or more"),
@@ -109,10 +114,28 @@ def test_a_bootstrap_test_can_be_added_later(result):
     assert result.choice.n_classes == 2
 
 
+def test_an_interrupted_bootstrap_test_goes_on_from_its_draws(result):
+    def interrupt():
+        wait_until(lambda: result.models[1].blrt)
+        interrupt_main()
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        result.blrt(MAX_DRAWS)
+    kept = result.models[1].blrt.draws
+    assert result.models[1].blrt_p is None
+    assert result.blrt(len(kept) + 2).models[1].blrt.draws[:-2] == kept
+
+
 def test_a_choice_is_printed_and_saved(result):
     result.choose(np.int64(2), "Both classes make sense.")
     assert "You chose 2 classes. Both classes make sense." in str(result)
     assert json.loads(result.model_dump_json())["choice"]["n_classes"] == 2
+
+
+def test_the_choice_of_a_flagged_model_says_so():
+    frame = survey(200, [2, 2, 2, 2])
+    assert "3 classes, a model that is not usable" in str(latentia.fit(frame, None, 3).choose(3))
 
 
 def test_estimates_come_as_a_frame_and_details_as_text(result):
@@ -126,7 +149,10 @@ def test_estimates_come_as_a_frame_and_details_as_text(result):
 
 
 @pytest.mark.parametrize("method", ["choose", "estimates", "details"])
-def test_a_model_that_was_not_fitted_is_refused(result, method):
+def test_a_model_is_named_by_itself_or_by_a_fitted_number(result, method):
+    assert repr(getattr(result, method)(result.suggested)) == repr(getattr(result, method)(2))
+    with pytest.raises(latentia.InputError, match="None names no model"):
+        getattr(result, method)(None)
     with pytest.raises(latentia.InputError, match="no fitted model with 3 classes"):
         getattr(result, method)(3)
 

@@ -47,7 +47,7 @@ def test_details_give_every_estimate_within_the_width(latentia, monkeypatch, wid
     assert {each["status"] for each in estimates} >= {"ok", "boundary"}
     for each in estimates:
         assert each["se"] is None or f"{each['value']:.3f} ({each['se']:.3f})" in printed
-    assert printed.count("edge of its range") == 1
+    assert "boundary: An estimate at the edge of its range" in printed
     assert max(len(line) for line in printed.splitlines() if "─" in line) <= width
 
 
@@ -81,6 +81,13 @@ def test_a_comparison_holds_the_results_that_fit_gives(latentia):
     assert found["results"][1] == alone
 
 
+def test_scales_treated_as_continuous_are_warned_of_in_every_output(latentia):
+    continuous = [*QUICK, "--treat=continuous"]
+    assert "Fit as categorical: --treat categorical" in latentia("fit", *continuous).out
+    assert "Padgett and Tipton" in latentia("fit", *continuous, "--json").err
+    assert latentia("compare", *continuous, "--by=structure").out.count("Padgett and Tipton") == 1
+
+
 def test_a_merge_is_read_as_it_is_spelt():
     merge = {"categories": ['>=5, "often"', "a@b"], "items": ["x@y", "q1"]}
     _, typed = shlex.split(spell({"merge": [merge]}))
@@ -107,3 +114,13 @@ def test_a_group_is_named_over_its_columns_and_labels_wrap_only_for_room(monkeyp
     groups, titles, _, cells = as_text(lambda terminal: terminal.table(table)).splitlines()[2:]
     assert [groups.index(name) for name in ("One", "Two")] == [titles.index(key) for key in "bd"]
     assert cells.startswith(label)
+
+
+def test_notes_on_cells_that_look_alike_say_where_they_are():
+    weighted, unusable = Cell(text="n/a", note="Weighted."), Cell(text="n/a", note="Unusable.")
+    rows = [row("2", "0.1", weighted), row("3", "0.2", weighted), row("4", unusable, unusable)]
+    table = Table(title="T", columns=columns(k="K", lmr="LMR", blrt="BLRT"), rows=rows)
+    assert as_text(lambda terminal: terminal.table(table)).splitlines()[-2:] == [
+        "BLRT, rows 2 and 3: Weighted.",
+        "LMR and BLRT, row 4: Unusable.",
+    ]

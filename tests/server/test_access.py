@@ -54,7 +54,8 @@ def test_another_account_sees_nothing_of_the_owners(server):
         refusal(other.post("/api/analyses", json={"dataset_id": dataset_id, "spec": QUICK}), 404)
         for method, path in OPERATIONS:
             if "{id}" in path:
-                address = path.format(id=dataset_id if "datasets" in path else analysis_id, k=1)
+                id = dataset_id if "datasets" in path else analysis_id
+                address = path.format(id=id, k=1, topic="fit")
                 assert "There is no" in refusal(other.request(method, address), 404)
 
 

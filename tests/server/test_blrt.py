@@ -115,4 +115,4 @@ def test_a_test_needs_a_finished_fit_and_a_number_of_draws(server, dataset_id):
     address = start(server, dataset_id, ENDLESS)
     assert "finished fit" in refusal(server.api.post(f"{address}/blrt"), 409)
     for draws in (0, MAX_DRAWS + 1, "many", None):
-        assert "'draws'" in refusal(server.api.post(f"{address}/blrt", json={"draws": draws}), 422)
+        assert "'draws" in refusal(server.api.post(f"{address}/blrt", json={"draws": draws}), 422)

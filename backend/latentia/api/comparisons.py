@@ -12,6 +12,7 @@ from latentia.data.dataset import Dataset
 from latentia.data.reader import read_dataset
 from latentia.data.wording import listing
 from latentia.errors import InputError
+from latentia.report.advice import advice
 from latentia.report.comparison_tables import comparison_tables
 from latentia.report.verdict import verdict
 
@@ -38,6 +39,10 @@ class Compared(Comparison):
         terminal.heading("Each fit on its own")
         for fit, result in zip(self.fits, self.results, strict=True):
             terminal.say(f"{fit.label}: {verdict(result)}")
+        found = (each for result in self.results for each in advice(result))
+        if warning := next((each for each in found if each.code == "few_categories"), None):
+            terminal.heading(warning.title)
+            terminal.say(warning.text)
 
     def __repr__(self) -> str:
         return as_text(self.show)

@@ -9,7 +9,7 @@ from latentia.api.choice import Choice
 from latentia.api.terminal import Terminal
 from latentia.api.text import printable
 from latentia.report.advice import advice
-from latentia.report.classes import class_columns, latent_classes
+from latentia.report.classes import class_columns, fitted_model, latent_classes
 from latentia.report.fit_table import fit_table
 from latentia.report.offers import Offer, harder_search
 from latentia.report.table import Table, columns, row
@@ -42,7 +42,8 @@ def show_fit(terminal: Terminal, result: FitResult, choice: Choice | None, spell
             terminal, Offer(label="Add the bootstrap test", changes={"blrt": "auto"}), spell
         )
     if choice:
-        terminal.say(f"You chose {class_count(choice.n_classes)}. {choice.reason}".strip())
+        caveat = ", a model that is not usable" * bool(fitted_model(result, choice.n_classes).flags)
+        terminal.say(f"You chose {class_count(choice.n_classes)}{caveat}. {choice.reason}".strip())
 
 
 def show_advice(terminal: Terminal, result: FitResult, spell: Spell) -> None:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,7 +14,7 @@ from latentia.analyses.choice import suggested_model
 from latentia.analyses.examples import EXAMPLES
 from latentia.analyses.fit import COMPILING, Listener, is_compiled
 from latentia.analyses.membership import classify
-from latentia.analyses.results import ClassModel, FitResult
+from latentia.analyses.results import ClassModel, FitResult, Progress
 from latentia.analyses.spec import Draws, FitSpec
 from latentia.api.choice import Choice
 from latentia.api.display import show_advice, show_fit, show_sample, show_tables
@@ -27,6 +28,7 @@ from latentia.report.model_tables import model_tables
 from latentia.report.table import Table
 
 Data = pd.DataFrame | str | Path
+Which = int | ClassModel  # a number of classes, or the model that has it
 
 
 class Tables(list[Table]):
@@ -62,33 +64,37 @@ class Fit(FitResult):
         return suggested_model(self)
 
     def blrt(self, draws: Draws = "auto", *, workers: int | None = None) -> Self:
-        """Add the bootstrap likelihood ratio test, going on from any draws so far."""
-        tested = run_blrt(self._dataset, self, read_draws(draws), workers)
-        self.spec, self.models = tested.spec, tested.models
+        """Add the bootstrap likelihood ratio test. If it is interrupted, it keeps its draws."""
+
+        def keep(_: Progress | None, so_far: FitResult) -> None:
+            self.spec, self.models = so_far.spec, so_far.models
+
+        keep(None, run_blrt(self._dataset, self, read_draws(draws), workers, keep))
         return self
 
-    def choose(self, n_classes: int, reason: str = "") -> Self:
+    def choose(self, n_classes: Which, reason: str = "") -> Self:
         """Record in this result which model you chose, and why."""
+        model = fitted_model(self, _number(n_classes))
         with readable_errors():
-            self.choice = Choice(n_classes=fitted_model(self, n_classes).n_classes, reason=reason)
+            self.choice = Choice(n_classes=model.n_classes, reason=reason)
         return self
 
-    def estimates(self, n_classes: int) -> pd.DataFrame:
+    def estimates(self, n_classes: Which) -> pd.DataFrame:
         """One row per estimate, with its robust standard error and 95% interval."""
-        model = fitted_model(self, n_classes)
+        model = fitted_model(self, _number(n_classes))
         if not model.estimates:
             reason = model.unavailable.get("estimates", "")
-            raise InputError(f"The {n_classes}-class model has no table of estimates. {reason}")
+            raise InputError(f"The {model.n_classes}-class model has no estimates. {reason}")
         frame = pd.DataFrame([estimate.model_dump() for estimate in model.estimates])
         return frame.astype({"class_number": "Int64", "se": float, "lower": float, "upper": float})
 
-    def details(self, n_classes: int) -> Tables:
+    def details(self, n_classes: Which) -> Tables:
         """One model's estimates, tests, fit, classification and search."""
-        return Tables(model_tables(self, n_classes))
+        return Tables(model_tables(self, _number(n_classes)))
 
-    def classify(self, n_classes: int, id: str | None = None) -> pd.DataFrame:
+    def classify(self, n_classes: Which, id: str | None = None) -> pd.DataFrame:
         """One row per input row, in order: its `id` column, likeliest class and posteriors."""
-        return classify(self._dataset, self, n_classes, id)
+        return classify(self._dataset, self, _number(n_classes), id)
 
     def __repr__(self) -> str:
         def show(terminal: Terminal) -> None:
@@ -131,3 +137,11 @@ def example(name: str = "student-life") -> pd.DataFrame:
     if name not in EXAMPLES:
         raise InputError(f"There is no example '{name}'. Choose from {', '.join(EXAMPLES)}.")
     return EXAMPLES[name].frame()
+
+
+def _number(which: object) -> int:
+    if isinstance(which, ClassModel):
+        return which.n_classes
+    if not isinstance(which, Integral):
+        raise InputError(f"{which!r:.60} names no model. Give a model, or its number of classes.")
+    return int(which)

@@ -55,6 +55,8 @@ def _plain(name: str, value: Any) -> Any:
             return _as_list(value)
         case "frequency" | "weight" | "cluster", Integral():  # A frame's columns can be numbers.
             return str(value)
+        case "frequency" | "weight" | "cluster", _ if _is_collection(value):
+            raise InputError(f"'{name}' takes one column's name. Add the values to the data.")
         case "blrt", _:
             return None if value is False else read_draws(value)
         case "dependent", _:

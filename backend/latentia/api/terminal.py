@@ -2,6 +2,7 @@
 
 import io
 import shutil
+from collections import Counter
 from collections.abc import Callable
 from itertools import groupby
 from typing import Any
@@ -13,6 +14,7 @@ from rich.console import Console
 
 from latentia.api.text import printable
 from latentia.report.table import Row, Table
+from latentia.report.text import joined
 
 MAX_LABEL_WIDTH = 36
 GAP = 2
@@ -117,11 +119,19 @@ def _parts(table: Table, widths: list[int], room: int) -> list[list[int]]:
 
 
 def _footnotes(table: Table) -> list[str]:
-    """Each different note once: after the place of its cell, or the text that its cells share."""
-    places: dict[tuple[str, str], list[str]] = {}
+    """Each different note once: after the word that only its cells show, or else their places."""
+    cases: dict[str, list[tuple[str, str, str]]] = {}
     for row in table.rows:
         for column, cell in zip(table.columns, row.cells, strict=True):
             if cell.note:
-                key = (cell.text.split("\n")[-1], cell.note)
-                places.setdefault(key, []).append(f"{column.title}, row {row.cells[0].text}")
-    return [f"{text if at[1:] else at[0]}: {note}" for (text, note), at in places.items()]
+                case = (cell.text.split("\n")[-1], column.title, row.cells[0].text)
+                cases.setdefault(cell.note, []).append(case)
+    n_notes = Counter(text for found in cases.values() for text in {case[0] for case in found})
+    footnotes = []
+    for note, found in cases.items():
+        texts, titles, rows = (list(dict.fromkeys(part)) for part in zip(*found, strict=True))
+        if len(texts) == n_notes[texts[0]] == 1 and not any(map(str.isdigit, texts[0])):
+            footnotes.append(f"{texts[0]}: {note}")
+        else:
+            footnotes.append(f"{joined(titles)}, row{'s' * (len(rows) > 1)} {joined(rows)}: {note}")
+    return footnotes

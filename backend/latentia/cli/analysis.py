@@ -40,6 +40,7 @@ def analyse(dataset: Dataset, spec: FitSpec, workers: int | None, output: Output
         result.choose(_fitted(result, output.choose).n_classes, output.reason)
     introduce(stderr if output.as_json else stdout, result, spec)
     if output.as_json:
+        display.show_advice(stderr, result, spell)
         print_json(result)
     else:
         display.show_fit(stdout, result, result.choice, spell)
