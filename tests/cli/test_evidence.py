@@ -20,7 +20,9 @@ def test_the_design_and_the_model_reach_the_result(latentia):
     survey().assign(w=weights, school=np.arange(300) // 5).to_csv("survey.csv", index=False)
     options = ["--weight=w", "--cluster=school", "--ordinal=q5", "--merge=1,2@q1", "--effort=2"]
     options += ["--dependent=q1,q2", "--dependent=q3,q4", "--classes=2"]
-    result = json.loads(latentia("fit", "survey.csv", *options, "--json").out)
+    ended = latentia("fit", "survey.csv", *options, "--json")
+    assert "weights: w\nClusters: school\nDependent within a class: q1 and q2; q3" in ended.err
+    result = json.loads(ended.out)
     expected = {"weight": "w", "cluster": "school", "effort": 2}
     assert expected.items() <= result["spec"].items()
     assert result["spec"]["dependent"] == [["q1", "q2"], ["q3", "q4"]]

@@ -24,6 +24,14 @@ def show_sample(terminal: Terminal, result: FitResult) -> None:
     for treat in dict.fromkeys(item.treat for item in result.items):
         names = [item.name for item in result.items if item.treat == treat]
         terminal.say(f"{treat.capitalize()} items ({len(names)}): {', '.join(names)}")
+    spec = result.spec
+    for title, value in {
+        "Sampling weights": spec.weight,
+        "Clusters": spec.cluster,
+        "Dependent within a class": "; ".join(map(" and ".join, spec.dependent)),
+    }.items():
+        if value:
+            terminal.say(f"{title}: {value}")
     for note in result.notes:
         terminal.say(f"Note: {note}")
 
