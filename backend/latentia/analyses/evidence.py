@@ -24,6 +24,7 @@ class Estimate(Record):
     category: str | None = None
     other_item: str | None = None
     other_category: str | None = None
+    scope: str = Field(default="", description="In a panel: its groups, chains and waves.")
     value: float
     se: float | None
     lower: float | None

@@ -18,7 +18,7 @@ from latentia.analyses.spec import FitSpec
 from latentia.data.selection import Item
 from latentia.engine.options import Stop
 
-Part = Literal["estimates", "vlmr", "blrt", "table_fit", "residuals"]
+Part = Literal["estimates", "vlmr", "blrt", "table_fit", "residuals", "bootstrap"]
 
 
 class ItemSummary(Item, Record):
@@ -82,6 +82,9 @@ class ClassModel(Record):
 
     n_classes: int
     n_parameters: int
+    parameter_counts: dict[str, int] = Field(
+        default={}, description="What `n_parameters` is the sum of."
+    )
     loglik: float | None = None
     aic: float | None = None
     aicc: float | None = None

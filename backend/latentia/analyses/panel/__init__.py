@@ -1,0 +1,1 @@
+"""Change over time: Markov chains of latent classes."""
