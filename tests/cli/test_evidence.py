@@ -21,6 +21,7 @@ def test_the_design_and_the_model_reach_the_result(latentia):
     options = ["--weight=w", "--cluster=school", "--ordinal=q5", "--merge=1,2@q1", "--effort=2"]
     options += ["--dependent=q1,q2", "--dependent=q3,q4", "--classes=2"]
     ended = latentia("fit", "survey.csv", *options, "--json")
+    assert "Merged: 1 + 2 in 1 item" in ended.err
     assert "weights: w\nClusters: school\nDependent within a class: q1 and q2; q3" in ended.err
     result = json.loads(ended.out)
     expected = {"weight": "w", "cluster": "school", "effort": 2}

@@ -1,6 +1,7 @@
 """Results as text, the same in a terminal and in Python."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ from latentia.analyses.results import ClassModel, FitResult, ItemSummary, Profil
 from latentia.api.choice import Choice
 from latentia.api.terminal import Terminal
 from latentia.api.text import printable
+from latentia.data.wording import counted
 from latentia.report.advice import advice
 from latentia.report.classes import class_columns, fitted_model, latent_classes
 from latentia.report.fit_table import fit_table
@@ -25,7 +27,9 @@ def show_sample(terminal: Terminal, result: FitResult) -> None:
         names = [item.name for item in result.items if item.treat == treat]
         terminal.say(f"{treat.capitalize()} items ({len(names)}): {', '.join(names)}")
     spec = result.spec
+    merged = Counter(whole.label for item in result.items for whole in item.merged)
     for title, value in {
+        "Merged": "; ".join(f"{label} in {counted(n, 'item')}" for label, n in merged.items()),
         "Sampling weights": spec.weight,
         "Clusters": spec.cluster,
         "Dependent within a class": "; ".join(map(" and ".join, spec.dependent)),
