@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from latentia.analyses.panel.results import Outline, PanelModel
 from latentia.analyses.results import ClassModel, FitResult
 from latentia.errors import InputError
 from latentia.report.colours import CLASS_COLOURS
@@ -35,10 +36,25 @@ def fitted_model(result: FitResult, n_classes: int) -> ClassModel:
 
 def latent_classes(model: ClassModel, names: list[str] | None = None) -> list[LatentClass]:
     looks = model.lineage.colours if model.lineage else range(model.n_classes)
+    noun = "State" if isinstance(model, PanelModel) else "Class"
     return [
-        LatentClass((names and names[k]) or f"Class {k + 1}", share, looks[k] % len(CLASS_COLOURS))
+        LatentClass((names and names[k]) or f"{noun} {k + 1}", share, looks[k] % len(CLASS_COLOURS))
         for k, share in enumerate(model.class_shares or [])
     ]
+
+
+def named_classes(
+    result: FitResult, model: ClassModel, names: list[str] | None = None
+) -> list[LatentClass]:
+    """States that are the categories of an item have their names, until the user gives others."""
+    if isinstance(result, Outline) and result.state_names:
+        names = [(names and names[k]) or name for k, name in enumerate(result.state_names)]
+    return latent_classes(model, names)
+
+
+def unfitted_states(outline: Outline, n_states: int) -> list[LatentClass]:
+    names = outline.state_names or [f"State {k + 1}" for k in range(n_states)]
+    return [LatentClass(name, 0, k % len(CLASS_COLOURS)) for k, name in enumerate(names)]
 
 
 def class_columns(classes: list[LatentClass]) -> list[Column]:

@@ -3,15 +3,24 @@
 from collections.abc import Sequence
 
 from latentia.analyses.evidence import Classification
+from latentia.analyses.panel.results import PanelModel, PanelResult
 from latentia.analyses.results import ClassModel, FitResult
 from latentia.report.classes import LatentClass, class_columns
 from latentia.report.table import Cell, Table, columns, row
-from latentia.report.text import NOT_APPLICABLE, format_number, format_share
+from latentia.report.text import (
+    NOT_APPLICABLE,
+    format_number,
+    format_people,
+    format_share,
+    wave_names,
+)
 
 
 def classification_tables(
     result: FitResult, model: ClassModel, classes: list[LatentClass]
 ) -> list[Table]:
+    if isinstance(result, PanelResult) and isinstance(model, PanelModel):
+        return _by_wave(result, model, classes)
     found = model.classification
     if found is None:
         return []
@@ -38,6 +47,37 @@ def classification_tables(
     if found.patterns:
         tables.append(_patterns(result, found, classes))
     return tables
+
+
+def _by_wave(result: PanelResult, model: PanelModel, classes: list[LatentClass]) -> list[Table]:
+    if not model.wave_classifications:
+        return []
+    waves = zip(
+        wave_names(result.waves), model.wave_entropies, model.wave_classifications, strict=True
+    )
+    rows = [
+        row(wave, format_number(entropy, 3), *(_assigned(found, k) for k in range(len(classes))))
+        for wave, entropy, found in waves
+    ]
+    return [
+        Table(
+            title="Assignment at each wave",
+            note="Each person is assigned to their likeliest state, given their answers at all "
+            "waves. A cell has their average probability of being in it, which should be above "
+            "0.7, and their number.",
+            columns=columns(
+                wave="Wave", entropy=("Entropy", "How clearly people fall into states, 0 to 1.")
+            )
+            + class_columns(classes),
+            rows=rows,
+        )
+    ]
+
+
+def _assigned(found: Classification, k: int) -> str:
+    posteriors = found.average_posteriors[k]
+    average = format_number(posteriors[k] if posteriors else None, 3)
+    return f"{average}\n{format_people(found.modal_counts[k])}"
 
 
 def _assignment(found: Classification, classes: list[LatentClass]) -> Table:

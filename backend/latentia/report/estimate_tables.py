@@ -51,6 +51,7 @@ def _table(
     by_row: dict[tuple[str, str], dict[int | None, Cell]] = {}
     for each in estimates:
         item = " with ".join(filter(None, [each.item, each.other_item]))
+        item = ", ".join(filter(None, [item, each.scope]))
         answer = " with ".join(filter(None, [each.category, each.other_category]))
         by_row.setdefault((item, answer), {})[each.class_number] = _cell(each, spreads)
 

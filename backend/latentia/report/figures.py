@@ -4,7 +4,7 @@ from typing import Literal
 
 from latentia.analyses.choice import CRITERIA, Criterion
 from latentia.analyses.results import FitResult
-from latentia.report.classes import fitted_model, latent_classes
+from latentia.report.classes import fitted_model, named_classes
 from latentia.report.colours import GREY, INK, WHITE
 from latentia.report.diagnostic_figures import null_distribution, starts_figure
 from latentia.report.indices import COLUMNS
@@ -41,7 +41,7 @@ def profile_figure(
     """How the classes of one model answer the items."""
     model = fitted_model(result, n_classes)
     draw = profile_lines if style == "lines" else profile_bars
-    return draw(result.items, model.profiles, latent_classes(model, class_names))
+    return draw(result.items, model.profiles, named_classes(result, model, class_names))
 
 
 def topic_figure(result: FitResult, n_classes: int, topic: Topic) -> Json | None:

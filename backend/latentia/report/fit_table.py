@@ -7,8 +7,9 @@ from pydantic import Field
 from latentia.analyses.choice import suggested_model
 from latentia.analyses.results import ClassModel, FitResult, Part
 from latentia.analyses.spec import FitSpec
-from latentia.report.indices import COLUMNS, DECIMALS
-from latentia.report.model_tables import invalid_in_design
+from latentia.report.indices import COLUMNS, DECIMALS, PANEL_ONLY
+from latentia.report.overall_fit import invalid_in_design
+from latentia.report.states import is_panel, table_in_states
 from latentia.report.table import Cell, Row, Table
 from latentia.report.text import NOT_APPLICABLE, format_number, format_p, format_share
 from latentia.report.verdict import choices, verdict
@@ -26,33 +27,38 @@ class FitTable(Table):
 def fit_table(result: FitResult) -> FitTable:
     """One row per model. Flagged models stay in, and are never best."""
     chosen = choices(result)
+    discrete = all(item.treat != "continuous" for item in result.items)
+    keys = [key for key in COLUMNS if key not in PANEL_ONLY or (is_panel(result) and discrete)]
     rows = [
         Row(
             cells=[
                 _cell(result.spec, model, key).model_copy(
                     update={"best": chosen.get(key) == model.n_classes}
                 )
-                for key in COLUMNS
+                for key in keys
             ],
             n_classes=model.n_classes,
             flags=model.flags,
         )
         for model in result.models
     ]
-    return FitTable(
+    table = FitTable(
         title="Fit of each model",
         note="A test chooses the last model before its first p above 0.05.",
-        columns=list(COLUMNS.values()),
+        columns=[COLUMNS[key] for key in keys],
         rows=rows,
         summary=verdict(result),
         suggested=best.n_classes if (best := suggested_model(result)) else None,
     )
+    return table_in_states(table) if is_panel(result) else table
 
 
 def _cell(spec: FitSpec, model: ClassModel, key: str) -> Cell:
     match key:
         case _ if key in _TEST_PARTS:
             return _test_cell(spec, model, key)
+        case "g2" | "df" if model.table_fit:
+            return Cell(text=format_number(getattr(model.table_fit, key), 1 if key == "g2" else 0))
         case "smallest_class" if model.class_shares:
             return Cell(text=format_share(min(model.class_shares)))
         case "n_at_best" if model.search:

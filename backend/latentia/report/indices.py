@@ -39,6 +39,14 @@ _GROUPS = {
             "Below p is how many of these draws gained as much.",
         ),
     ),
+    "Overall fit": columns(
+        g2=(
+            "G²",
+            "How far the counts of all answer patterns are from those that the model expects. "
+            "A model that fits has a G² near its df.",
+        ),
+        df=("df", "Degrees of freedom: possible patterns, less one, less the parameters."),
+    ),
     "From BIC": columns(
         log_bayes_factor=(
             "Bayes factor",
@@ -72,4 +80,5 @@ COLUMNS: dict[str, Column] = {
     for group, members in _GROUPS.items()
     for column in members
 }
+PANEL_ONLY = ("g2", "df")
 DECIMALS = {"n_classes": 0, "n_parameters": 0, "loglik": 2, "entropy": 3}

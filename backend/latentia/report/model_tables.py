@@ -1,33 +1,44 @@
 """All the evidence on one model, by topic."""
 
+from collections.abc import Sequence
 from typing import Literal, get_args
 
-from latentia.analyses.results import ClassModel, FitResult, Part
+from latentia.analyses.panel.results import PanelModel, PanelResult
+from latentia.analyses.results import ClassModel, FitResult
 from latentia.analyses.spec import FitSpec
-from latentia.report.classes import fitted_model, latent_classes
+from latentia.report.classes import fitted_model, named_classes
 from latentia.report.classification_tables import classification_tables
 from latentia.report.estimate_tables import estimate_tables
 from latentia.report.indices import COLUMNS
 from latentia.report.offers import allow_dependence, harder_search
-from latentia.report.table import Cell, Table, columns, row
+from latentia.report.overall_fit import (
+    draws_table,
+    identification,
+    panel_fit_tables,
+    table_fit,
+    unavailable,
+)
+from latentia.report.panel_tables import panel_tables
+from latentia.report.states import is_panel, table_in_states
+from latentia.report.table import Table, columns, row
 from latentia.report.text import class_count, format_number, format_p
+from latentia.report.verdict import tests_restriction
 
 Topic = Literal["estimates", "tests", "fit", "classification", "search"]
 
 _RESIDUALS_LISTED, _MAXIMA_LISTED = 10, 5
-_SPARSE = (
-    "The table is too sparse for these p-values: fewer than 5 people are expected in too many of "
-    "its cells. Use the bivariate residuals instead."
-)
 
 
 def model_tables(
     result: FitResult, n_classes: int, class_names: list[str] | None = None
 ) -> list[Table]:
-    return [
-        table
-        for topic in get_args(Topic)
-        for table in topic_tables(result, n_classes, topic, class_names)
+    """A panel's own tables, if it is one, and then those of every topic."""
+    model, own, topics = fitted_model(result, n_classes), [], get_args(Topic)
+    if isinstance(result, PanelResult) and isinstance(model, PanelModel):
+        own = panel_tables(result, model, class_names)
+        topics = tuple(topic for topic in topics if topic != "fit")
+    return own + [
+        table for topic in topics for table in topic_tables(result, n_classes, topic, class_names)
     ]
 
 
@@ -35,42 +46,29 @@ def topic_tables(
     result: FitResult, n_classes: int, topic: Topic, class_names: list[str] | None = None
 ) -> list[Table]:
     """What has not been computed yet is left out. What cannot be is a table without rows."""
-    model = fitted_model(result, n_classes)
-    classes = latent_classes(model, class_names)
+    spec, model = result.spec, fitted_model(result, n_classes)
+    classes = named_classes(result, model, class_names)
+    tables: Sequence[Table | None]
     match topic:
         case "estimates":
-            return estimate_tables(result, model, classes)
+            tables = estimate_tables(result, model, classes)
         case "classification":
-            return classification_tables(result, model, classes)
+            tables = classification_tables(result, model, classes)
         case "tests":
-            tables = [_vlmr(model), _blrt(model)]
+            tables = [_vlmr(model), _blrt(spec, model)]
+        case "fit" if isinstance(model, PanelModel):
+            return panel_fit_tables(spec, model)
         case "fit":
-            tables = [
-                _identification(model),
-                _table_fit(result.spec, model),
-                _residuals(result.spec, model),
-            ]
+            tables = [identification(model), table_fit(spec, model), _residuals(spec, model)]
         case "search":
-            tables = [_starts(result.spec, model), _maxima(model)]
-    return [table for table in tables if table]
-
-
-def invalid_in_design(spec: FitSpec) -> str | None:
-    """What stands in place of a p that assumes a simple random sample, if this is none."""
-    if spec.weight or spec.cluster:
-        return f"not valid\nwith {'weights' if spec.weight else 'clusters'}"
-    return None
-
-
-def _unavailable(model: ClassModel, part: Part, title: str) -> Table | None:
-    reason = model.unavailable.get(part)
-    return Table(title=title, note=reason) if reason else None
+            tables = [_starts(spec, model), _maxima(model)]
+    return [table_in_states(table) if is_panel(result) else table for table in tables if table]
 
 
 def _vlmr(model: ClassModel) -> Table | None:
     title, test = "Lo-Mendell-Rubin tests", model.vlmr
     if test is None:
-        return _unavailable(model, "vlmr", title)
+        return unavailable(model, "vlmr", title)
     null = [format_number(test.mean, 3), format_number(test.sd, 3)]
     return Table(
         title=title,
@@ -93,74 +91,23 @@ def _vlmr(model: ClassModel) -> Table | None:
     )
 
 
-def _blrt(model: ClassModel) -> Table | None:
+def _blrt(spec: FitSpec, model: ClassModel) -> Table | None:
     title, test = "Bootstrap likelihood ratio test", model.blrt
     if test is None:
-        return _unavailable(model, "blrt", title)
-    counts = (f"{count:,}" for count in (len(test.draws), test.n_exceeding, test.n_failed))
-    return Table(
-        title=title,
-        note=f"Each draw is a data set simulated from {class_count(model.n_classes - 1)}, and "
-        f"fitted with one class more. {test.message}",
-        columns=columns(
-            test="Test",
-            statistic=("Statistic", "Twice the gain in log-likelihood, in the real data."),
-            n_draws="Draws",
-            n_exceeding=("Exceeding it", "Draws that gained at least as much as the real data."),
-            n_failed=("Failed", "Further draws that could not be fitted."),
-            p="p",
-        ),
-        rows=[row("BLRT", format_number(test.statistic, 3), *counts, format_p(model.blrt_p))],
-    )
-
-
-def _identification(model: ClassModel) -> Table | None:
-    if not model.estimates:
-        return _unavailable(model, "estimates", "Identification")
-    passed = (
-        "The model passes both checks: such data can determine all its parameters, and no nearby "
-        "values fit these data as well."
-    )
-    note = next((flag.message for flag in model.flags if flag.code == "unidentified"), passed)
-    return Table(title="Identification", note=note)
-
-
-def _table_fit(spec: FitSpec, model: ClassModel) -> Table | None:
-    title, fit = "Overall fit", model.table_fit
-    if fit is None:
-        return _unavailable(model, "table_fit", title)
-
-    def p_cell(p: float | None) -> Cell:
-        if invalid := invalid_in_design(spec):
-            return Cell(text=invalid, note="These tests assume a simple random sample.")
-        if p is not None and fit.sparse:
-            return Cell(text=f"{format_p(p)}\nunreliable", note=_SPARSE)
-        return Cell(text=format_p(p))
-
-    return Table(
-        title=title,
-        note="Compares the counts of all answer patterns with those the model expects. A p at or "
-        "below 0.05 says that the model does not reproduce them.",
-        columns=columns(
-            test="Test",
-            statistic="Statistic",
-            df=("df", "Degrees of freedom: possible patterns, less one, less the parameters."),
-            p="p",
-        ),
-        rows=[
-            row(name, format_number(statistic, 2), format_number(fit.df, 0), p_cell(p))
-            for name, statistic, p in [
-                ("Likelihood ratio G²", fit.g2, fit.g2_p),
-                ("Pearson X²", fit.x2, fit.x2_p),
-            ]
-        ],
-    )
+        return unavailable(model, "blrt", title)
+    note = f"Each draw is a data set simulated from {class_count(model.n_classes - 1)}, and "
+    note += "fitted with one class more."
+    if tests_restriction(spec):
+        note = "Each draw is a data set simulated from the more restricted model, and fitted "
+        note += "with both. A p at or below 0.05 rejects the restricted one."
+    statistic = "Twice the gain in log-likelihood, in the real data."
+    return draws_table(Table(title=title, note=note), "BLRT", statistic, test, model.blrt_p)
 
 
 def _residuals(spec: FitSpec, model: ClassModel) -> Table | None:
     title = "Largest bivariate residuals"
     if not model.residuals:
-        return _unavailable(model, "residuals", title)
+        return unavailable(model, "residuals", title)
     # Among pairs with different df, the largest need not be the large ones.
     listed = sorted(model.residuals, key=lambda pair: not pair.large)[:_RESIDUALS_LISTED]
     n_large = sum(pair.large for pair in model.residuals)

@@ -16,11 +16,19 @@ class Column(Record):
     extra: bool = Field(default=False, description="Whether it can wait until it is asked for.")
 
 
+class Paint(Record):
+    fill: str
+    ink: str
+
+
 class Cell(Record):
-    text: str = Field(description="A second line, if there is one, qualifies the first.")
+    text: str = Field(description="Any further lines qualify the first.")
     best: bool = Field(default=False, description="Whether the column's index chooses this row.")
     note: str = Field(default="", description="A sentence that explains the text.")
     awaited: bool = Field(default=False, description="Whether its figure is still to be computed.")
+    swatch: str | None = Field(default=None, description="The colour of the class that it names.")
+    strip: list[str] = Field(default=[], description="The colours along the path that it names.")
+    paint: Paint | None = Field(default=None, description="Its colours in a heat map.")
 
 
 class Row(Record):

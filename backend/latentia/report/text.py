@@ -30,6 +30,16 @@ def class_count(n_classes: int) -> str:
     return "1 class" if n_classes == 1 else f"{n_classes} classes"
 
 
+def format_people(expected: float) -> str:
+    """An expected count, with a decimal where rounding would hide it."""
+    return f"{format_number(expected, 1 if 0.05 <= expected < 9.95 else 0)} people"
+
+
+def wave_names(labels: Sequence[str]) -> list[str]:
+    """A small number does not say by itself that it is a wave's."""
+    return [f"Wave {label}" if label.isdigit() and len(label) < 4 else label for label in labels]
+
+
 def joined(words: Sequence[str]) -> str:
     *others, last = words
     return f"{', '.join(others)} and {last}" if others else last

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 
 from latentia.analyses.choice import CRITERIA, best_by, suggested_model
 from latentia.analyses.compare import Score
+from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import ClassModel, FitResult
+from latentia.analyses.spec import FitSpec
 from latentia.report.indices import COLUMNS
+from latentia.report.states import worded
 from latentia.report.text import class_count, joined
 
 ALPHA = 0.05
@@ -24,7 +27,7 @@ def choices(result: FitResult) -> dict[str, int]:
         for key in CRITERIA
         if is_contested(usable, key) and (best := best_by(result, key))
     }
-    chosen |= {test: chosen_by_test(result.models, test) for test in ("vlmr_p", *TESTS)}
+    chosen |= {test: chosen_by_test(result.models, test) for test in ("vlmr_p", *_tests(result))}
     enough = math.log(_SUBSTANTIAL_BAYES_FACTOR)
     chosen["log_bayes_factor"] = next(
         (model.n_classes for model in usable if (model.log_bayes_factor or 0) > enough), None
@@ -48,8 +51,17 @@ def chosen_by_test(models: Models, test: str) -> int | None:
     return last.n_classes - 1 if last.n_classes - 1 in usable else None
 
 
+def tests_restriction(spec: FitSpec) -> bool:
+    """Whether the bootstrap test is of restrictions, and not of the number of states."""
+    return isinstance(spec, PanelSpec) and spec.against is not None
+
+
 def verdict(result: FitResult) -> str:
     """What the evidence supports and where it disagrees, in plain words."""
+    return worded(result, _verdict(result))
+
+
+def _verdict(result: FitResult) -> str:
     chosen = choices(result)
     if not result.models:
         return "No model has been fitted yet."
@@ -65,7 +77,7 @@ def verdict(result: FitResult) -> str:
     for key in (*CRITERIA, *TESTS):
         if key in chosen:
             voters.setdefault(chosen[key], []).append(key)
-    insatiable = [TESTS[test] for test in TESTS if rejects_all(result.models, test)]
+    insatiable = [TESTS[test] for test in _tests(result) if rejects_all(result.models, test)]
     largest = result.models[-1].n_classes
     unanimous = len(voters) == 1 and (suggested == largest or not insatiable)
 
@@ -80,6 +92,10 @@ def verdict(result: FitResult) -> str:
     if suggested == largest:
         sentences.append("BIC is lowest for the largest model tried, so try more classes.")
     return " ".join(sentences)
+
+
+def _tests(result: FitResult) -> list[str]:
+    return [test for test in TESTS if test != "blrt_p" or not tests_restriction(result.spec)]
 
 
 def _last_tested(models: Models, test: str) -> ClassModel | Score | None:
