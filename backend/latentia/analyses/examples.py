@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 AGREEMENT = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+SMOKING = ["1 - Never smoked", "2 - Tried it", "3 - Occasional", "4 - Regular"]
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,7 @@ class Example:
     title: str
     description: str
     frame: Callable[[], pd.DataFrame]
+    kind: Literal["fit", "panel"] = "fit"
 
 
 def _survey(answers: pd.DataFrame, share_missing: float, rng: np.random.Generator) -> pd.DataFrame:
@@ -57,6 +60,35 @@ def _work_scales() -> pd.DataFrame:
     return _survey(pd.DataFrame(scores.round(1), columns=list(means)), 0.01, rng)
 
 
+def _smoking_panel() -> pd.DataFrame:
+    initial = [0.68, 0.2, 0.08, 0.04]
+    transitions = [  # nobody can become someone who has never smoked
+        [0.72, 0.18, 0.07, 0.03],
+        [0.0, 0.64, 0.24, 0.12],
+        [0.0, 0.14, 0.54, 0.32],
+        [0.0, 0.04, 0.08, 0.88],
+    ]
+    responses = [  # but some who have smoked say so
+        [0.96, 0.02, 0.01, 0.01],
+        [0.1, 0.83, 0.06, 0.01],
+        [0.02, 0.1, 0.81, 0.07],
+        [0.01, 0.02, 0.07, 0.9],
+    ]
+    rng = np.random.default_rng(3)
+
+    def draw(probabilities: np.ndarray) -> np.ndarray:
+        return np.asarray(rng.multinomial(1, probabilities).argmax(axis=1))
+
+    states = rng.choice(4, 3000, p=initial)
+    answers = {}
+    for grade in 6, 8, 10, 12:
+        answers[f"smoking_grade{grade}"] = np.array(SMOKING)[draw(np.array(responses)[states])]
+        states = draw(np.array(transitions)[states])
+    frame = _survey(pd.DataFrame(answers), 0.06, rng)
+    frame.insert(1, "sex", rng.choice(["Female", "Male"], len(frame)))
+    return frame
+
+
 EXAMPLES = {
     "student-life": Example(
         "Student life",
@@ -67,5 +99,12 @@ EXAMPLES = {
         "Work scales",
         "800 simulated employees have five continuous scale scores. Four true profiles.",
         _work_scales,
+    ),
+    "smoking-panel": Example(
+        "Smoking panel",
+        "3,000 simulated pupils report their smoking in grades 6, 8, 10 and 12. Four true states, "
+        "and no way back to never having smoked.",
+        _smoking_panel,
+        kind="panel",
     ),
 }

@@ -56,8 +56,10 @@ class Design:
         """[pattern]: the sum over its people of a power of their weights."""
         return np.bincount(self._patterns, self._people * self._weight**power).astype(np.float64)
 
-    def clusters(self, name: str) -> "csr_array[np.float64]":
+    def clusters(self) -> "csr_array[np.float64] | None":
         """[cluster, pattern]: the sum of the weights. Clusters are in the order of their labels."""
+        if not (name := self._selection.cluster):
+            return None
         from scipy.sparse import csr_array
 
         spelling, texts = pd.factorize(self._dataset.cells(name).iloc[self._rows].fillna(""))

@@ -6,6 +6,7 @@ MAX_FILE_BYTES = 2 * 1024**3
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 20_000
 MAX_CATEGORIES = 50
+MAX_GROUPS = 1_000
 
 
 def check_shape(name: str, n_rows: int, n_columns: int) -> None:

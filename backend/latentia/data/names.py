@@ -16,6 +16,26 @@ def is_id_name(name: str) -> bool:
     return bool(re.fullmatch(pattern, _words(name)))
 
 
+def is_person_name(name: str) -> bool:
+    """An ID that the rows of one person may share."""
+    pattern = r"(patient|student|child|individual|pupil|subj)( ?(id|no|nr|number|code))?|idnum|pidp"
+    own = bool(re.fullmatch(pattern, _words(name)))
+    return own or (is_id_name(name) and not is_design_name(name))
+
+
+def wave_name_rank(name: str) -> int | None:
+    """For a column that may hold the wave of long data: 0 if it surely does, more if less so."""
+    patterns = [
+        r"wave|welle|visit|occasion|time ?point|round|sweep|session|assessment",
+        r"time|t|period|phase|year|grade|month|week|day",
+        r"date",
+    ]
+    for rank, pattern in enumerate(patterns):
+        if re.fullmatch(rf"((survey|study) )?({pattern})( ?(no|nr|num|number))?", _words(name)):
+            return rank
+    return None
+
+
 def is_metadata_name(name: str) -> bool:
     """Columns that survey platforms add, and those of a study's design."""
     pattern = (

@@ -5,34 +5,19 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
-from latentia.data.cells import Floats, answer_key
+from latentia.data.cells import answer_key
 from latentia.data.codebook import Codebook, Column
 from latentia.data.names import stem
-from latentia.data.selection import Selection, design_columns, missing_codes
+from latentia.data.selection import Selection, design_columns, find_columns, missing_codes
 from latentia.data.wording import counted, listing, quote
 
 _MOST_REASONS = 6
 
 
-def reading_notes(
-    codebook: Codebook,
-    selection: Selection,
-    items: list[Column],
-    answered: NDArray[np.bool_],
-    people: Floats,
-) -> list[str]:
-    """`answered` and `people` have one entry per row."""
-    return [
-        *codebook.notes,
-        *(_passed_over(codebook, selection, items) if selection.items is None else []),
-        *_column_notes(items, selection),
-        *_row_notes(answered, people),
-    ]
-
-
-def _passed_over(codebook: Codebook, selection: Selection, items: list[Column]) -> list[str]:
+def passed_over(codebook: Codebook, selection: Selection, items: list[Column]) -> list[str]:
     """Whoever leaves the choice to us must hear of each column that might have been an item."""
     used = {item.name for item in items} | set(design_columns(codebook, selection))
+    used |= {column.name for column in find_columns(codebook, list(selection.only))}
     stems = {stem(item.name) for item in items}
     names_by_reason = defaultdict(list)
     for column in codebook.columns:
@@ -51,7 +36,7 @@ def _passed_over(codebook: Codebook, selection: Selection, items: list[Column]) 
     return notes
 
 
-def _column_notes(columns: list[Column], selection: Selection) -> list[str]:
+def column_notes(columns: list[Column], selection: Selection) -> list[str]:
     names_by_code = defaultdict(list)
     for column in columns:
         shown = [code.label for code in column.missing_codes + column.categories if code.count]
@@ -82,10 +67,16 @@ def _column_notes(columns: list[Column], selection: Selection) -> list[str]:
     return notes
 
 
-def _row_notes(answered: NDArray[np.bool_], people: Floats) -> list[str]:
-    reasons = {"no answer to any item": ~answered, "a frequency of zero": answered & (people == 0)}
+def filter_notes(selection: Selection, kept: NDArray[np.bool_]) -> list[str]:
+    if kept.all():
+        return []
+    rules = [f"{listing(values)} in {quote(name)}" for name, values in selection.only.items()]
+    return [f"Left out {counted(int((~kept).sum()), 'row')} by keeping only {'; '.join(rules)}."]
+
+
+def left_out_notes(cases_by_reason: dict[str, NDArray[np.bool_]], noun: str) -> list[str]:
     return [
-        f"Left out {counted(int(rows.sum()), 'row')} with {reason}."
-        for reason, rows in reasons.items()
-        if rows.any()
+        f"Left out {counted(int(cases.sum()), noun)} with {reason}."
+        for reason, cases in cases_by_reason.items()
+        if cases.any()
     ]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from difflib import get_close_matches
-from typing import Literal, get_args
+from typing import ClassVar, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -32,6 +32,7 @@ class Selection(BaseModel):
     """The user's choices about the columns."""
 
     model_config = ConfigDict(extra="forbid")
+    roles: ClassVar[tuple[str, ...]] = ("frequency", "weight", "cluster")  # each names a column
 
     items: list[str] | None = Field(
         default=None, description="The columns to model. Default: those that look like items."
@@ -58,6 +59,9 @@ class Selection(BaseModel):
     weight: str | None = Field(default=None, description="A column of sampling weights.")
     cluster: str | None = Field(
         default=None, description="A column that says in which cluster each row was sampled."
+    )
+    only: dict[str, list[str]] = Field(
+        default={}, description="By column, the values to keep. Other rows are left out."
     )
     merge: list[Merge] = Field(default=[], description="Categories to read as one.")
     missing: list[str] = Field(default=[], description="Further codes that mean 'no answer'.")
@@ -100,19 +104,14 @@ def choose_items(codebook: Codebook, selection: Selection) -> list[Item]:
 def choose_columns(codebook: Codebook, selection: Selection) -> list[tuple[Item, Column]]:
     """Each item, with its column as the selection reads it."""
     codebook = settle_codebook(codebook, selection)
-    roles = design_columns(codebook, selection)
-    columns = _item_columns(codebook, selection, roles)
-    _check_frequency(codebook, selection, roles)
+    columns = item_columns(codebook, selection)
     treatments = _treatments(codebook, selection, columns)
     missing, valid = _keys(selection.missing), _keys(selection.valid)
     if both := sorted(missing & valid):
         raise InputError(f"Both 'missing' and 'valid' list {listing(both)}. Remove one of the two.")
     for column in columns:
         if column.kind in ("text", "empty"):
-            remedy = "" if column.as_decimal else " Leave it out of the items, or recode it."
-            raise InputError(
-                f"Column {quote(column.name)} cannot be an item. {column.note}{remedy}"
-            )
+            raise unusable_item_error(column)
     for labels in selection.order:
         columns = settle_order(columns, labels, missing)
     _check_doubts(columns, missing | valid)
@@ -121,6 +120,14 @@ def choose_columns(codebook: Codebook, selection: Selection) -> list[tuple[Item,
         named = merge.items and _among_items(codebook, merge.items, columns, "merge")
         apply_merge(scales, merge.categories, named)
     return [(_item(c, treatments[c.name], scales[c.name], valid), c) for c in columns]
+
+
+def item_columns(codebook: Codebook, selection: Selection) -> list[Column]:
+    """The items' columns in a settled codebook, once no column has two roles or lacks its own."""
+    roles = design_columns(codebook, selection)
+    columns = _item_columns(codebook, selection, roles)
+    _check_frequency(codebook, selection, roles)
+    return columns
 
 
 def settle_codebook(codebook: Codebook, selection: Selection) -> Codebook:
@@ -164,6 +171,11 @@ def missing_codes(column: Column, selection: Selection) -> list[str]:
     return found + selection.missing
 
 
+def unusable_item_error(column: Column) -> InputError:
+    remedy = "" if column.as_decimal else " Leave it out of the items, or recode it."
+    return InputError(f"Column {quote(column.name)} cannot be an item. {column.note}{remedy}")
+
+
 def constant_item_error(column: Column) -> InputError:
     codes = [code.label for code in column.missing_codes]
     unless = f", or list {listing(codes)} under 'valid' if that is a real answer" if codes else ""
@@ -180,7 +192,7 @@ def _keys(codes: list[str]) -> set[str]:
 def design_columns(codebook: Codebook, selection: Selection) -> dict[str, str]:
     """The role of each column that describes the rows, and so is no item."""
     roles: dict[str, str] = {}
-    for role in "frequency", "weight", "cluster":
+    for role in selection.roles:
         if name := getattr(selection, role):
             [column] = find_columns(codebook, [name])
             if roles.setdefault(column.name, role) != role:
@@ -199,10 +211,12 @@ def _item_columns(codebook: Codebook, selection: Selection, roles: dict[str, str
             # A measurement whose marks are in doubt must lead to its question, not drop out.
             doubted = (c for c in codebook.columns if c.as_decimal and c.as_thousands)
             wanted |= {column.name for column in doubted if may_be_item_name(column.name)}
+        filters = {column.name for column in find_columns(codebook, list(selection.only))}
+        taken = set(roles) | (filters - wanted)
         columns = [
             column
             for column in codebook.columns
-            if (column.likely_item or column.name in wanted) and column.name not in roles
+            if (column.likely_item or column.name in wanted) and column.name not in taken
         ]
         if not columns:
             first = next((c for c in codebook.columns if c.as_decimal), codebook.columns[0])

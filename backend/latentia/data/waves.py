@@ -1,5 +1,7 @@
 """Which columns or rows of a panel belong to which wave."""
 
+from typing import ClassVar
+
 from pydantic import Field
 
 from latentia.data.selection import Selection
@@ -7,6 +9,8 @@ from latentia.data.selection import Selection
 
 class PanelSelection(Selection):
     """Wide data give `waves`. Long data give `id`, `wave` and `items`."""
+
+    roles: ClassVar[tuple[str, ...]] = (*Selection.roles, "id", "wave", "group")
 
     waves: list[list[str | None]] | None = Field(
         default=None,
