@@ -49,7 +49,8 @@ def changing_items(dataset: Dataset, selection: PanelSelection) -> list[str]:
     ]
     named = selection.categorical + selection.ordinal + selection.continuous
     wanted = {column.name for column in find_columns(codebook, named)}
-    wanted |= {column.name for column in [c for c in changing if c.likely_item] or changing}
+    block = [column for column in changing if column.likely_item]
+    wanted |= {column.name for column in (block if len(block) > 1 else changing)}
     return [column.name for column in codebook.columns if column.name in wanted]
 
 
