@@ -66,7 +66,7 @@ def without_separators(cells: Cells, mark: str) -> Cells:
 
 
 def _has_marks(texts: Cells) -> bool:
-    return pa.types.is_string(texts.type) and pc.ascii_is_decimal(texts).false_count > 0
+    return bool(pa.types.is_string(texts.type) and pc.ascii_is_decimal(texts).false_count > 0)
 
 
 def _grouped(mark: str) -> str:
