@@ -157,7 +157,7 @@ def test_only_the_last_part_of_a_file_name_is_kept(server, name):
         ({"classes": []}, "spec.classes"),
         ({"starts": "many"}, "many"),
         ({"clases": [2]}, "clases"),
-        ({"kind": "panel"}, "kind"),
+        ({"kind": "tree"}, "Give 'fit' or 'panel'"),
     ],
 )
 def test_a_bad_spec_is_refused_at_once(server, dataset_id, spec, named):

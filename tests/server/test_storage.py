@@ -102,10 +102,10 @@ def finished_fit(queue):
 
 def test_a_bootstrap_test_makes_way_for_any_number_of_fits(folder):
     queue = filled_queue(folder)
-    queue.request_blrt(finished_fit(queue), "auto")
+    queue.request_test(finished_fit(queue), "blrt", "auto")
     for _ in range(MAX_ATTEMPTS + 1):
         test = queue.claim()
-        assert test.bootstrap[1] == "auto"
+        assert test.test.draws == "auto"
         assert not queue.make_way(test)
         filled_queue(folder)
         assert queue.make_way(test)
@@ -114,19 +114,31 @@ def test_a_bootstrap_test_makes_way_for_any_number_of_fits(folder):
     queue.record_crash(test)
     assert queue.renew(last)
     queue.recover()
-    assert queue.claim().bootstrap
+    assert queue.claim().test
 
 
 def test_only_other_draws_restart_a_running_bootstrap_test(folder):
     queue = filled_queue(folder)
     analysis_id = finished_fit(queue)
-    queue.request_blrt(analysis_id, 100)
+    queue.request_test(analysis_id, "blrt", 100)
     first = queue.claim()
-    queue.request_blrt(analysis_id, 100)
+    queue.request_test(analysis_id, "blrt", 100)
     assert queue.renew(first)
-    queue.request_blrt(analysis_id, 200)
-    assert queue.claim().bootstrap[1] == 200
+    queue.request_test(analysis_id, "blrt", 200)
+    assert queue.claim().test.draws == 200
     assert not queue.renew(first)
+
+
+def test_two_tests_of_one_analysis_take_turns(folder):
+    queue = filled_queue(folder)
+    analysis_id = finished_fit(queue)
+    queue.request_test(analysis_id, "blrt", 100)
+    queue.request_test(analysis_id, "bootstrap", 200)
+    first = queue.claim()
+    assert (first.test.kind, queue.claim()) == ("blrt", None)
+    queue.finish(first, first.test.result.model_copy(update={"notes": ["tested"]}))
+    second = queue.claim().test
+    assert (second.kind, second.result.notes) == ("bootstrap", ["tested"])
 
 
 def test_an_expired_link_does_not_sign_in(folder):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import combinations, product
+from textwrap import shorten
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -12,6 +13,8 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from latentia.analyses.choice import CRITERIA, Criterion, best_by
+from latentia.analyses.panel.recipes import RECIPES
+from latentia.analyses.panel.spec import PanelSpec, Place
 from latentia.analyses.record import Record
 from latentia.analyses.results import FitResult, Flag
 from latentia.analyses.spec import FitSpec
@@ -21,13 +24,14 @@ from latentia.data.codebook import Codebook, Column
 from latentia.data.dataset import Dataset
 from latentia.data.design import read_frequencies
 from latentia.data.selection import TREATMENTS, Item, Treatment, choose_columns, choose_items
-from latentia.data.wording import counted
+from latentia.data.wording import counted, listing
 from latentia.engine.options import Covariances, Variances
 from latentia.errors import InputError
 
 MAX_FITS = 12
 
 By = Literal["treatment", "structure", "merge", "dependence"]
+PanelBy = Literal["stationarity", "measurement", "recipe"]
 
 
 class Score(Record):
@@ -90,21 +94,21 @@ class Comparison(Record):
     why_not_comparable: str | None = Field(description="Null if all fits are in one group.")
     agreements: list[Agreement] = Field(
         description="For each two fits: their selected models, then the usable models with equal "
-        "numbers of classes, from 2."
+        "numbers of classes, from 2. Empty for panels."
     )
 
 
-def variants(codebook: Codebook, spec: FitSpec, by: By) -> list[FitSpec]:
-    """The specs to compare, with `spec` itself among them. Those that cannot run are left out."""
-    check_spec(codebook, spec)
-    chosen = choose_columns(codebook, spec)
-    names = [item.name for item, _ in chosen]
-    found: list[FitSpec] = []
-    for changes in _changes(chosen, by):
-        with suppress(InputError):
-            variant = spec.model_copy(update={"items": names, **changes})
-            check_spec(codebook, variant)
-            found.append(variant)
+def variants(codebook: Codebook, spec: FitSpec, by: By | PanelBy) -> list[FitSpec]:
+    """The specs to compare, with `spec` itself among them."""
+    is_panel = isinstance(spec, PanelSpec)
+    if by not in (ways := get_args(PanelBy if is_panel else By)):
+        raise InputError(
+            f"{'A panel' if is_panel else 'An analysis of one wave'} cannot be varied by {by}. "
+            f"The choices are {listing(ways)}."
+        )
+    found = (
+        _panel_variants(spec, by) if isinstance(spec, PanelSpec) else _variants(codebook, spec, by)
+    )
     distinct = {fingerprint(codebook, each): each for each in [*found, spec]}
     if len(distinct) < 2:
         raise InputError(f"There is nothing to compare by {by}, because {_NEEDS[by]}")
@@ -113,6 +117,8 @@ def variants(codebook: Codebook, spec: FitSpec, by: By) -> list[FitSpec]:
 
 def fingerprint(codebook: Codebook, spec: FitSpec) -> str:
     """Equal for specs that ask for the same analysis in different words."""
+    if isinstance(spec, PanelSpec):
+        return spec.model_dump_json(exclude=set(_UNTESTED))
     items = choose_items(codebook, spec)
     n_continuous = sum(item.treat == "continuous" for item in items)
     idle = {"variances", "covariances"} if n_continuous == 0 else set()
@@ -122,9 +128,13 @@ def fingerprint(codebook: Codebook, spec: FitSpec) -> str:
 
 def labels(codebook: Codebook, specs: Sequence[FitSpec]) -> list[str]:
     """Name each spec by the settings in which the specs differ."""
-    traits = [_traits(spec, choose_items(codebook, spec)) for spec in specs]
-    differing = [column for column in zip(*traits, strict=True) if len(set(column) - {""}) > 1]
-    names = [", ".join(filter(None, (c[i] for c in differing))) for i in range(len(specs))]
+    if len({spec.kind for spec in specs}) > 1:
+        raise InputError(
+            "A panel cannot be compared with an analysis of one wave. Compare one kind."
+        )
+    names = _differences([_traits(codebook, spec) for spec in specs])
+    if len(set(names)) < len(names):
+        names = _differences([_traits(codebook, spec) + _particulars(spec) for spec in specs])
     if len(set(names)) < len(names):
         names = [f"fit {i}: {name}".removesuffix(": ") for i, name in enumerate(names, 1)]
     return [name[0].upper() + name[1:] for name in names]
@@ -137,11 +147,12 @@ def compare(dataset: Dataset, results: Sequence[FitResult]) -> Comparison:
     fits = [_compared(name, result) for name, result in zip(names, results, strict=True)]
     bases = [_basis(result) for result in results]
     groups = [[i for i, other in enumerate(bases) if other == basis] for basis in bases]
+    is_panel = isinstance(results[0].spec, PanelSpec)
     return Comparison(
         fits=fits,
         groups=[_group(fits, members) for i, members in enumerate(groups) if members[0] == i],
         why_not_comparable=_why_not_comparable(bases),
-        agreements=list(_agreements(dataset, results, fits)),
+        agreements=[] if is_panel else list(_agreements(dataset, results, fits)),
     )
 
 
@@ -162,15 +173,48 @@ def adjusted_rand_index(cross_table: NDArray[np.float64]) -> float:
     return 2 * (total * both - first * second) / most if most else 1.0
 
 
-_NEEDS: dict[By, str] = {
+_NEEDS: dict[By | PanelBy, str] = {
     "treatment": "these items allow only one. Choose items with three or more ordered categories.",
     "structure": "no item is continuous. Treat the items as continuous, or compare by treatment.",
     "merge": "no categories are merged. Give the categories to merge.",
     "dependence": "no pair of items is dependent. Give a dependent pair.",
+    "measurement": "a manifest chain has no responses to estimate. Choose a latent recipe.",
+    "recipe": "the others need a single item. Compare by stationarity or measurement.",
 }
+_UNTESTED = {"blrt": None, "against": None, "bootstrap": None}
 
 
-def _changes(chosen: list[tuple[Item, Column]], by: By) -> list[dict[str, Any]]:
+def _variants(codebook: Codebook, spec: FitSpec, by: str) -> list[FitSpec]:
+    """Those that cannot run are left out."""
+    check_spec(codebook, spec)
+    chosen = choose_columns(codebook, spec)
+    names = [item.name for item, _ in chosen]
+    found: list[FitSpec] = []
+    for changes in _changes(chosen, by):
+        with suppress(InputError):
+            variant = spec.model_copy(update={"items": names, **changes})
+            check_spec(codebook, variant)
+            found.append(variant)
+    return found
+
+
+def _panel_variants(spec: PanelSpec, by: str) -> list[FitSpec]:
+    changes: list[dict[str, Any]]
+    match by:
+        case "stationarity":
+            changes = [{"stationary": True}, {"stationary": False}]
+        case "measurement" if all(chain.exact for chain in RECIPES[spec.recipe].chains):
+            changes = []
+        case "measurement":
+            freer = "free" if spec.measurement == "equal" else spec.measurement
+            changes = [{"measurement": "equal"}, {"measurement": freer}]
+        case _:
+            several = len(spec.waves[0] if spec.waves else spec.items or []) > 1
+            changes = [{"recipe": n} for n, r in RECIPES.items() if not (several and r.is_manifest)]
+    return [spec.model_copy(update=_UNTESTED | each) for each in changes]
+
+
+def _changes(chosen: list[tuple[Item, Column]], by: str) -> list[dict[str, Any]]:
     match by:
         case "treatment":
             return [_treating_scales_as(treat, chosen) for treat in TREATMENTS]
@@ -182,7 +226,7 @@ def _changes(chosen: list[tuple[Item, Column]], by: By) -> list[dict[str, Any]]:
             return [{"covariances": c, "variances": v} for c, v in structures]
         case "merge":
             return [{"merge": []}]
-        case "dependence":
+        case _:
             return [{"dependent": []}]
 
 
@@ -202,8 +246,78 @@ def _treating_scales_as(treat: Treatment, chosen: list[tuple[Item, Column]]) -> 
     return changes
 
 
-def _traits(spec: FitSpec, items: list[Item]) -> list[str]:
+def _differences(traits: list[list[str]]) -> list[str]:
+    """For each spec, those of its traits that not all share."""
+    differing = [column for column in zip(*traits, strict=True) if len(set(column) - {""}) > 1]
+    return [", ".join(filter(None, (c[i] for c in differing))) for i in range(len(traits))]
+
+
+def _traits(codebook: Codebook, spec: FitSpec) -> list[str]:
     """In words; empty where a setting has no effect."""
+    return [
+        *(
+            _panel_traits(spec)
+            if isinstance(spec, PanelSpec)
+            else _item_traits(spec, choose_items(codebook, spec))
+        ),
+        counted(len(spec.dependent), "dependent pair") if spec.dependent else "no dependent pairs",
+        f"weighted by {spec.weight}" if spec.weight else "unweighted",
+        f"clustered by {spec.cluster}" if spec.cluster else "unclustered",
+        counted(spec.starts, "start") if spec.starts else f"search effort {spec.effort}",
+        f"seed {spec.seed}",
+    ]
+
+
+def _particulars(spec: FitSpec) -> list[str]:
+    """What is too long for a label, unless nothing else tells the specs apart."""
+    pairs = "; ".join(map(" with ".join, spec.dependent))
+    merges = "; ".join("+".join(merge.categories) for merge in spec.merge)
+    particulars = [pairs and f"dependent {pairs}", merges and f"merging {merges}"]
+    if isinstance(spec, PanelSpec):
+        fixed = "; ".join(f"{_place(cell)} = {cell.value:g}" for cell in spec.fixed)
+        tied = "; ".join(" = ".join(map(_place, places)) for places in spec.tied)
+        particulars += [shorten(text, 60, placeholder=" …") for text in (fixed, tied)]
+        particulars.append(f"{'/'.join(map(str, spec.classes))} states")
+    return particulars
+
+
+def _place(place: Place) -> str:
+    named = place.model_dump(exclude_defaults=True, exclude={"block", "value"})
+    return " ".join([place.block, *(f"{name} {value}" for name, value in named.items())])
+
+
+def _panel_traits(spec: PanelSpec) -> list[str]:
+    recipe = RECIPES[spec.recipe]
+    latent = not all(chain.exact for chain in recipe.chains)
+    n_chains = spec.chains + len(recipe.chains) - 1
+    measurement = spec.measurement.replace("first_wave_free", "free first-wave")
+
+    def equal(blocks: Sequence[str], over: str) -> str:
+        return f"{' and '.join(sorted(blocks)) or 'nothing'} equal over {over}"
+
+    return [
+        recipe.title.lower().replace("markov", "Markov").removesuffix(" or latent transition"),
+        counted(len(spec.waves), "wave") if spec.waves else "",
+        counted(len(spec.waves[0] if spec.waves else spec.items or []), "item"),
+        counted(n_chains, "chain")
+        if spec.chains > 1
+        else "1 chain" + " of each kind" * (n_chains > 1),
+        f"order {spec.markov_order}",
+        "stationary" if spec.stationary else "not stationary",
+        f"{measurement} measurement" if latent else "",
+        f"grouped by {spec.group}" if spec.group else "ungrouped",
+        equal(spec.equal_over_chains, "chains") if n_chains > 1 else "",
+        equal(spec.equal_over_groups, "groups") if spec.group else "",
+        counted(len(spec.fixed), "fixed value") if spec.fixed else "nothing fixed",
+        counted(len(spec.tied), "tie") if spec.tied else "no ties",
+        spec.treat or "default treatment",
+        f"{spec.variances} variances",
+        f"{'no' if spec.covariances == 'zero' else spec.covariances} covariances",
+        "merged" if spec.merge else "not merged",
+    ]
+
+
+def _item_traits(spec: FitSpec, items: list[Item]) -> list[str]:
     treated = Counter(item.treat for item in items)
     mixture = " + ".join(f"{treated[treat]} {treat}" for treat in TREATMENTS if treated[treat])
     n_merged = sum(len(whole.parts) for item in items for whole in item.merged)
@@ -214,11 +328,6 @@ def _traits(spec: FitSpec, items: list[Item]) -> list[str]:
         f"{spec.variances} variances" if treated["continuous"] else "",
         f"{covariances} covariances" if treated["continuous"] else "",
         f"{n_merged:,} categories merged" if n_merged else "not merged",
-        counted(len(spec.dependent), "dependent pair") if spec.dependent else "no dependent pairs",
-        f"weighted by {spec.weight}" if spec.weight else "unweighted",
-        f"clustered by {spec.cluster}" if spec.cluster else "unclustered",
-        counted(spec.starts, "start") if spec.starts else f"search effort {spec.effort}",
-        f"seed {spec.seed}",
     ]
 
 
@@ -236,6 +345,7 @@ def _basis(result: FitResult) -> dict[str, object]:
     spec, items = result.spec, result.items
     continuous = {item.name for item in items if item.treat == "continuous"}
     return {
+        "use different waves": _waves(spec),
         "use different items": {item.name for item in items},
         "treat the same item as continuous and as categories, and a density is not a probability": (
             continuous
@@ -253,7 +363,14 @@ def _basis(result: FitResult) -> dict[str, object]:
             spec.order if continuous else [],
         ],
         "count or weight the rows differently": (spec.frequency or None, spec.weight or None),
+        "use different rows": result.n,
     }
+
+
+def _waves(spec: FitSpec) -> object:
+    if not isinstance(spec, PanelSpec):
+        return None
+    return (spec.id, spec.wave) if spec.wave else [set(wave) for wave in spec.waves or []]
 
 
 def _why_not_comparable(bases: list[dict[str, object]]) -> str | None:

@@ -15,6 +15,7 @@ from latentia.report.validation import describe_invalid
 
 COLUMN_LISTS = ("items", *TREATMENTS, "decimal", "thousands")
 CODE_LISTS = ("missing", "valid")
+DEFAULT_DRAWS = 200  # of a bootstrap of G²
 
 
 def make_spec(settings: Mapping[str, Any]) -> FitSpec:

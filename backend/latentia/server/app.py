@@ -11,7 +11,7 @@ from latentia.server.folder import DataFolder
 from latentia.server.guard import Guard
 from latentia.server.pool import WorkerPool
 from latentia.server.problems import answer_errors
-from latentia.server.routes import analyses, comparisons, datasets, pages, reports, session
+from latentia.server.routes import analyses, comparisons, datasets, pages, panels, reports, session
 from latentia.server.schemas import Problem
 from latentia.server.settings import Settings
 
@@ -42,7 +42,7 @@ def _routes() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         lifespan=_run_workers,
     )
-    for module in (session, datasets, analyses, comparisons, reports, pages):
+    for module in (session, datasets, analyses, comparisons, panels, reports, pages):
         app.include_router(module.router)
     return app
 

@@ -106,7 +106,7 @@ class WorkerPool:
 
     def _run(self, worker: Connection, lease: Lease) -> None:
         dataset_path = self._folder.dataset_path(lease.dataset_id)
-        _send(worker, Task(dataset_path, lease.spec, lease.bootstrap, self._n_threads))
+        _send(worker, Task(dataset_path, lease.spec, lease.test, self._n_threads))
         wanted = True
         while wanted and not self.queue.make_way(lease):
             match self._receive(worker):

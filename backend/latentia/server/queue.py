@@ -6,12 +6,13 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Update, select, update
 from sqlalchemy.dialects.sqlite import insert
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from latentia.analyses.results import FitResult, Progress
 from latentia.analyses.spec import Draws, FitSpec
 from latentia.server.folder import DataFolder
-from latentia.server.tables import AnalysisRow, JobKind, JobRow, new_id, now
+from latentia.server.tables import AnalysisRow, JobKind, JobRow, TestKind, new_id, now, tests_in
+from latentia.server.worker import Test
 
 LEASE = timedelta(seconds=60)
 MAX_CRASHES = 3
@@ -19,6 +20,9 @@ MAX_CRASHES = 3
 MAX_ATTEMPTS = 25
 
 _WAITING = select(JobRow.id).where(JobRow.status == "queued")
+# Each job stores the whole result, so two tests of one analysis must take turns.
+_sibling = aliased(JobRow)
+_BUSY = select(_sibling.analysis_id).where(_sibling.status == "running")
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Lease:
     analysis_id: str
     dataset_id: str
     spec: FitSpec
-    bootstrap: tuple[FitResult, Draws] | None  # What a bootstrap test goes on from, and how far.
+    test: Test | None
 
 
 class JobQueue:
@@ -40,7 +44,8 @@ class JobQueue:
     def claim(self) -> Lease | None:
         """Lease the oldest job that is waiting. Fits go before bootstrap tests."""
         lease_id = new_id()
-        first = _WAITING.order_by(JobRow.kind != "fit", JobRow.created_at).limit(1)
+        ready = _WAITING.where(JobRow.analysis_id.not_in(_BUSY))
+        first = ready.order_by(JobRow.kind != "fit", JobRow.created_at).limit(1)
         with self._transaction() as db:
             _requeue(db, JobRow.leased_until < now())
             job = db.scalar(
@@ -53,13 +58,14 @@ class JobQueue:
             if job is None:
                 return None
             analysis = db.get_one(AnalysisRow, job.analysis_id)
-        bootstrap = (analysis.result, job.draws) if analysis.result and job.draws else None
-        return Lease(lease_id, job.id, analysis.id, analysis.dataset_id, analysis.spec, bootstrap)
+        result = analysis.result
+        test = Test(job.kind, result, job.draws) if result and job.draws else None
+        return Lease(lease_id, job.id, analysis.id, analysis.dataset_id, analysis.spec, test)
 
-    def request_blrt(self, analysis_id: str, draws: Draws) -> None:
-        """Queue the test of a finished fit, unless that very test is under way or done."""
+    def request_test(self, analysis_id: str, kind: TestKind, draws: Draws) -> None:
+        """Queue a test of a finished fit, unless that very test is under way or done."""
         with self._transaction() as db:
-            _request_blrt(db, analysis_id, draws)
+            _request_test(db, analysis_id, kind, draws)
 
     def renew(
         self, lease: Lease, progress: Progress | None = None, result: FitResult | None = None
@@ -71,7 +77,7 @@ class JobQueue:
 
     def make_way(self, lease: Lease) -> bool:
         """Put a bootstrap test back in the queue if a fit is waiting. That costs no attempt."""
-        if lease.bootstrap is None:
+        if lease.test is None:
             return False
         with self._transaction() as db:
             if not db.scalar(_WAITING.where(JobRow.kind == "fit").limit(1)):
@@ -82,8 +88,9 @@ class JobQueue:
         done = Progress(fraction=1, message="Done")
         with self._transaction() as db:
             held = _write(db, lease, result, status="done", progress=done)
-            if held and lease.spec.blrt and lease.bootstrap is None:
-                _request_blrt(db, lease.analysis_id, lease.spec.blrt)
+            if held and lease.test is None:
+                for kind, draws in tests_in(lease.spec).items():
+                    _request_test(db, lease.analysis_id, kind, draws)
 
     def fail(self, lease: Lease, error: str) -> None:
         with self._transaction() as db:
@@ -125,9 +132,9 @@ def _write(db: Session, lease: Lease, result: FitResult | None, **changes: Any) 
     return held is not None
 
 
-def _request_blrt(db: Session, analysis_id: str, draws: Draws) -> None:
+def _request_test(db: Session, analysis_id: str, kind: TestKind, draws: Draws) -> None:
     fresh = {"status": "queued", "attempts": 0, "crashes": 0, "progress": None, "error": None}
-    job = insert(JobRow).values(analysis_id=analysis_id, kind="blrt", draws=draws)
+    job = insert(JobRow).values(analysis_id=analysis_id, kind=kind, draws=draws)
     db.execute(
         job.on_conflict_do_update(
             index_elements=[JobRow.analysis_id, JobRow.kind],

@@ -6,10 +6,14 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 from pydantic_core import PydanticSerializationError
 
-from latentia.analyses.compare import By, Comparison
-from latentia.analyses.results import FitResult, Progress
-from latentia.analyses.spec import Draws, FitSpec
+from latentia.analyses.compare import By, Comparison, PanelBy
+from latentia.analyses.panel.recipes import RecipeName
+from latentia.analyses.panel.spec import PanelSpec
+from latentia.analyses.results import Progress
+from latentia.analyses.spec import MAX_DRAWS, Draws
 from latentia.api.choice import Choice
+from latentia.api.kinds import AnyResult, AnySpec
+from latentia.api.settings import DEFAULT_DRAWS
 from latentia.data.codebook import Codebook
 from latentia.report.fit_table import FitTable
 from latentia.server.tables import Status
@@ -36,6 +40,15 @@ class ExampleInfo(BaseModel):
     name: str
     title: str
     description: str
+    kind: Literal["fit", "panel"] = Field(description="The kind of analysis that it is made for.")
+
+
+class RecipeInfo(BaseModel):
+    name: RecipeName
+    title: str
+    explanation: str
+    chains: list[str] = Field(description="Their names.")
+    is_manifest: bool = Field(description="Whether the states are the categories of a single item.")
 
 
 class DatasetSummary(BaseModel):
@@ -65,19 +78,23 @@ class AnalysisStatus(BaseModel):
     blrt_progress: Progress | None
     blrt_error: str | None
     blrt_draws: Draws | None = Field(description="The draws that were last asked for.")
+    bootstrap_status: Status | None = Field(description="Null until the bootstrap of G² is queued.")
+    bootstrap_progress: Progress | None
+    bootstrap_error: str | None
+    bootstrap_draws: Draws | None = Field(description="The draws that were last asked for.")
 
 
 class AnalysisSummary(AnalysisStatus):
     id: str
     dataset_id: str
     created_at: datetime
-    spec: FitSpec
+    spec: AnySpec
     class_names: dict[str, list[str]] = Field(description="By number of classes.")
     choice: Choice | None = Field(description="The model that the user chose, and why.")
 
 
 class AnalysisDetail(AnalysisSummary):
-    result: FitResult | None = Field(description="Until it is done, the models finished so far.")
+    result: AnyResult | None = Field(description="Until it is done, the models finished so far.")
 
 
 class ComparisonMember(AnalysisSummary):
@@ -119,11 +136,30 @@ class RequestBody(BaseModel):
 
 class NewAnalysis(RequestBody):
     dataset_id: str
-    spec: FitSpec
+    spec: AnySpec
+
+
+class NewPreview(RequestBody):
+    dataset_id: str
+    spec: PanelSpec
 
 
 class NewBlrt(RequestBody):
     draws: Draws = Field(default="auto", description="`auto` stops once the decision is clear.")
+
+
+class NewBootstrap(RequestBody):
+    draws: int = Field(default=DEFAULT_DRAWS, ge=1, le=MAX_DRAWS)
+
+
+class ModelAddress(RequestBody):
+    id: str = Field(description="That of the analysis.")
+    n_classes: int
+
+
+class NewNestedTest(RequestBody):
+    first: ModelAddress
+    second: ModelAddress
 
 
 class NewChoice(Choice, RequestBody):
@@ -134,7 +170,7 @@ class NewComparison(RequestBody):
     """Either one analysis with a way to vary it, or the analyses to compare."""
 
     analysis_id: str | None = None
-    by: By | None = None
+    by: By | PanelBy | None = None
     analysis_ids: list[str] | None = None
 
 

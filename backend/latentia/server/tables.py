@@ -4,7 +4,7 @@ import secrets
 from datetime import UTC, datetime
 from typing import Any, ClassVar, Literal, get_args
 
-from pydantic import BaseModel
+from pydantic import TypeAdapter
 from sqlalchemy import (
     JSON,
     DateTime,
@@ -22,11 +22,20 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, column_property, mapped_colu
 from latentia.analyses.results import FitResult, Progress
 from latentia.analyses.spec import Draws, FitSpec
 from latentia.api.choice import Choice
+from latentia.api.kinds import AnyResult, AnySpec
 from latentia.data.codebook import Codebook
 
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
-JobKind = Literal["fit", "blrt"]
+TestKind = Literal["blrt", "bootstrap"]  # the jobs that can follow a fit
+JobKind = Literal["fit", TestKind]
 TokenKind = Literal["api", "link", "session"]
+
+_URGENCY: list[Status] = ["running", "queued", "failed", "cancelled", "done"]
+
+
+def tests_in(spec: FitSpec) -> dict[TestKind, Draws]:
+    """The tests that a spec asks for, in the order in which they run."""
+    return {kind: draws for kind in get_args(TestKind) if (draws := getattr(spec, kind, None))}
 
 
 def new_id() -> str:
@@ -47,21 +56,22 @@ class Moment(TypeDecorator[datetime]):
         return None if value is None else value.replace(tzinfo=UTC)
 
 
-class Document(TypeDecorator[BaseModel]):
-    """A pydantic model, stored as JSON text."""
+class Document(TypeDecorator[Any]):
+    """A pydantic model, or one of a union of them, stored as JSON text."""
 
     impl = Text
     cache_ok = True
 
-    def __init__(self, model: type[BaseModel]) -> None:
+    def __init__(self, model: Any) -> None:
         super().__init__()
-        self.model = model
+        self.model = model  # SQLAlchemy's cache tells instances apart by their arguments.
+        self.adapter: TypeAdapter[Any] = TypeAdapter(model)
 
-    def process_bind_param(self, value: BaseModel | None, dialect: Dialect) -> str | None:
-        return None if value is None else value.model_dump_json()
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+        return None if value is None else self.adapter.dump_json(value).decode()
 
-    def process_result_value(self, value: Any, dialect: Dialect) -> BaseModel | None:
-        return None if value is None else self.model.model_validate_json(value)
+    def process_result_value(self, value: Any, dialect: Dialect) -> Any:
+        return None if value is None else self.adapter.validate_json(value)
 
 
 class Row(DeclarativeBase):
@@ -112,7 +122,7 @@ def _job_of_kind(kind: JobKind) -> Mapped[Any]:
     return relationship(
         primaryjoin=lambda: (JobRow.analysis_id == AnalysisRow.id) & (JobRow.kind == kind),
         lazy="joined",
-        overlaps="job,blrt_job",
+        overlaps="job,blrt_job,bootstrap_job",
     )
 
 
@@ -121,21 +131,23 @@ class AnalysisRow(Row):
 
     dataset_id: Mapped[str] = _belongs_to("datasets")
     owner_id: Mapped[str] = _belongs_to("users")
-    spec: Mapped[FitSpec] = mapped_column(Document(FitSpec))
+    spec: Mapped[FitSpec] = mapped_column(Document(AnySpec))
     class_names: Mapped[dict[str, list[str]]] = mapped_column(JSON, default=dict)
     choice: Mapped[Choice | None] = mapped_column(Document(Choice))
     revision: Mapped[int] = mapped_column(default=0)
-    result: Mapped[FitResult | None] = mapped_column(Document(FitResult))
+    result: Mapped[FitResult | None] = mapped_column(Document(AnyResult))
 
     # One query reads them all, so a reader never pairs "done" with a partial result.
     job: Mapped[JobRow] = _job_of_kind("fit")
     blrt_job: Mapped[JobRow | None] = _job_of_kind("blrt")
+    bootstrap_job: Mapped[JobRow | None] = _job_of_kind("bootstrap")
 
     @property
     def last_job(self) -> JobRow:
-        """The job whose end is the analysis's. A bootstrap test counts if the spec asks for it."""
-        blrt = self.blrt_job
-        return blrt if blrt and blrt.draws == self.spec.blrt else self.job
+        """The job that speaks for the analysis. A test counts if the spec asks for it."""
+        asked = tests_in(self.spec).items()
+        tests = [j for j in (self.blrt_job, self.bootstrap_job) if j and (j.kind, j.draws) in asked]
+        return min(tests, key=lambda job: _URGENCY.index(job.status), default=self.job)
 
     @property
     def status(self) -> Status:

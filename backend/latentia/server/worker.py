@@ -21,8 +21,10 @@ from typing import TYPE_CHECKING
 from latentia.errors import InputError
 
 if TYPE_CHECKING:
+    from latentia.analyses.progress import Listener
     from latentia.analyses.results import FitResult, Progress
     from latentia.analyses.spec import Draws, FitSpec
+    from latentia.data.dataset import Dataset
 
 log = logging.getLogger(__name__)
 
@@ -31,10 +33,19 @@ DRAWS_SECONDS = 0.5  # between updates of a test: storing the result can cost mo
 
 
 @dataclass
+class Test:
+    """A job that follows the fit: what it goes on from, and how far."""
+
+    kind: str
+    result: FitResult
+    draws: Draws
+
+
+@dataclass
 class Task:
     dataset_path: Path
     spec: FitSpec
-    bootstrap: tuple[FitResult, Draws] | None  # If given, the task is this test and not the fit.
+    test: Test | None  # If given, the task is this test and not the fit.
     workers: int | None
 
 
@@ -87,8 +98,6 @@ def work(server: Connection) -> None:
 
 
 def _run(task: Task, server: Connection) -> Finished | Failed:
-    from latentia.analyses.blrt import run_blrt
-    from latentia.analyses.fit import run_fit
     from latentia.data.dataset import Dataset
 
     revision_sent, next_due = None, 0.0
@@ -97,15 +106,12 @@ def _run(task: Task, server: Connection) -> Finished | Failed:
         nonlocal revision_sent, next_due
         if server.poll():
             raise _StoppedError
-        if task.bootstrap is None or time.monotonic() > next_due:
+        if task.test is None or time.monotonic() > next_due:
             server.send(Update(progress, result if progress.revision != revision_sent else None))
             revision_sent, next_due = progress.revision, time.monotonic() + DRAWS_SECONDS
 
     try:
-        dataset = Dataset.load(task.dataset_path)
-        if task.bootstrap:
-            return Finished(run_blrt(dataset, *task.bootstrap, task.workers, report))
-        return Finished(run_fit(dataset, task.spec, task.workers, report))
+        return Finished(_compute(task, Dataset.load(task.dataset_path), report))
     except (_StoppedError, ConnectionError):
         return Failed("The analysis was stopped.")
     except InputError as error:
@@ -118,3 +124,16 @@ def _run(task: Task, server: Connection) -> Finished | Failed:
             f"The analysis met an unexpected {type(error).__name__}. "
             "The server's log has the details."
         )
+
+
+def _compute(task: Task, dataset: Dataset, report: Listener) -> FitResult:
+    from latentia.analyses import blrt
+    from latentia.analyses.fit import run_fit
+    from latentia.analyses.panel.results import PanelResult
+
+    match task.test:
+        case Test("bootstrap", PanelResult() as result, int(draws)):
+            return blrt.run_bootstrap(dataset, result, draws, task.workers, report)
+        case Test(_, result, draws):
+            return blrt.run_blrt(dataset, result, draws, task.workers, report)
+    return run_fit(dataset, task.spec, task.workers, report)

@@ -7,6 +7,9 @@ from fastapi.security import HTTPBearer
 from sqlalchemy import Select, select
 from sqlalchemy.orm import defer, undefer
 
+from latentia.analyses.panel.spec import PanelSpec
+from latentia.data.dataset import Dataset
+from latentia.errors import InputError
 from latentia.server.folder import DataFolder
 from latentia.server.pool import WorkerPool
 from latentia.server.tables import AnalysisRow, DatasetRow
@@ -66,6 +69,28 @@ def find_analysis(folder: Folder, user_id: UserId, id: str) -> AnalysisRow:
 def find_outline(folder: Folder, user_id: UserId, id: str) -> AnalysisRow:
     """An analysis without its result, which can be megabytes."""
     return _find(folder, visible_outlines(user_id), id)
+
+
+def load_dataset(folder: DataFolder, dataset_id: str) -> Dataset:
+    """The answers of a data set that has been found already."""
+    return Dataset.load(folder.dataset_path(dataset_id))
+
+
+def require_fit(analysis: AnalysisRow, purpose: str) -> None:
+    if analysis.job.status != "done":
+        raise HTTPException(
+            409,
+            f"{purpose} needs a finished fit, but this analysis is '{analysis.status}'. "
+            "Ask when it is done, or start it again if it has stopped.",
+        )
+
+
+def require_panel(analysis: AnalysisRow, purpose: str) -> None:
+    if not isinstance(analysis.spec, PanelSpec):
+        raise InputError(
+            f"{purpose} needs a panel, but this analysis is of one wave. "
+            "Start one whose spec has the kind 'panel'."
+        )
 
 
 def _find(folder: DataFolder, analyses: Select[AnalysisRow], id: str) -> AnalysisRow:

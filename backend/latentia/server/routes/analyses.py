@@ -3,8 +3,9 @@
 from fastapi import APIRouter, HTTPException
 from sqlalchemy import delete, update
 
+from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import Progress
-from latentia.analyses.spec import FitSpec
+from latentia.analyses.spec import Draws, FitSpec
 from latentia.analyses.structure import check_spec
 from latentia.api.choice import Choice
 from latentia.report.classes import fitted_model
@@ -20,6 +21,9 @@ from latentia.server.routes.access import (
     find_analysis,
     find_dataset,
     find_outline,
+    load_dataset,
+    require_fit,
+    require_panel,
     visible_outlines,
 )
 from latentia.server.schemas import (
@@ -28,9 +32,10 @@ from latentia.server.schemas import (
     AnalysisSummary,
     NewAnalysis,
     NewBlrt,
+    NewBootstrap,
     NewChoice,
 )
-from latentia.server.tables import AnalysisRow, DatasetRow, JobRow
+from latentia.server.tables import AnalysisRow, DatasetRow, JobRow, TestKind, tests_in
 
 router = APIRouter(prefix="/api/analyses", tags=["analyses"], dependencies=[bearer_token])
 
@@ -41,6 +46,7 @@ def start_analysis(
 ) -> AnalysisDetail:
     """Queue an analysis. A spec that cannot work is refused at once."""
     dataset = find_dataset(folder, user_id, request.dataset_id)
+    check_analysis(folder, dataset, request.spec)
     analysis_id = queue_analysis(folder, pool, user_id, dataset, request.spec)
     return get_analysis(pool, find_analysis(folder, user_id, analysis_id))
 
@@ -66,7 +72,7 @@ def get_analysis(pool: Pool, analysis: FoundAnalysis) -> AnalysisDetail:
 @router.get("/{id}/status")
 def get_status(pool: Pool, analysis: FoundOutline) -> AnalysisStatus:
     """Poll this, and fetch the result again when `revision` has risen."""
-    blrt = analysis.blrt_job
+    blrt, bootstrap = analysis.blrt_job, analysis.bootstrap_job
     return AnalysisStatus(
         status=analysis.status,
         progress=_progress(pool, analysis.last_job),
@@ -76,6 +82,10 @@ def get_status(pool: Pool, analysis: FoundOutline) -> AnalysisStatus:
         blrt_progress=_progress(pool, blrt) if blrt else None,
         blrt_error=blrt.error if blrt else None,
         blrt_draws=blrt.draws if blrt else None,
+        bootstrap_status=bootstrap.status if bootstrap else None,
+        bootstrap_progress=_progress(pool, bootstrap) if bootstrap else None,
+        bootstrap_error=bootstrap.error if bootstrap else None,
+        bootstrap_draws=bootstrap.draws if bootstrap else None,
     )
 
 
@@ -83,8 +93,8 @@ def get_status(pool: Pool, analysis: FoundOutline) -> AnalysisStatus:
 def cancel_analysis(
     folder: Folder, pool: Pool, user_id: UserId, analysis: FoundOutline
 ) -> AnalysisDetail:
-    """Stop an analysis and its bootstrap test, and keep what they have finished."""
-    pool.queue.cancel(analysis.id, "fit", "blrt")
+    """Stop an analysis and its bootstrap tests, and keep what they have finished."""
+    pool.queue.cancel(analysis.id, "fit", "blrt", "bootstrap")
     return get_analysis(pool, find_analysis(folder, user_id, analysis.id))
 
 
@@ -104,21 +114,7 @@ def start_blrt(
     request: NewBlrt | None = None,
 ) -> AnalysisStatus:
     """Run the bootstrap test, going on from any draws so far. Asking twice changes nothing."""
-    draws = (request or NewBlrt()).draws
-    if analysis.job.status != "done":
-        raise HTTPException(
-            409,
-            f"The bootstrap test needs a finished fit, but this analysis is '{analysis.status}'. "
-            "Ask again when it is done, or start an analysis with 'blrt' in its spec.",
-        )
-    if analysis.status == "running" and draws != analysis.spec.blrt:
-        raise HTTPException(
-            409,
-            "This analysis is still running the bootstrap test that its spec asks for. "
-            "Wait for that test, or cancel it, before asking for other draws.",
-        )
-    pool.queue.request_blrt(analysis.id, draws)
-    pool.wake()
+    _request_test(pool, analysis, "blrt", (request or NewBlrt()).draws)
     return get_status(pool, find_outline(folder, user_id, analysis.id))
 
 
@@ -128,6 +124,29 @@ def cancel_blrt(
 ) -> AnalysisStatus:
     """Stop the bootstrap test, and keep its draws. An ended one is left as it is."""
     pool.queue.cancel(analysis.id, "blrt")
+    return get_status(pool, find_outline(folder, user_id, analysis.id))
+
+
+@router.post("/{id}/bootstrap")
+def start_bootstrap(
+    folder: Folder,
+    pool: Pool,
+    user_id: UserId,
+    analysis: FoundOutline,
+    request: NewBootstrap | None = None,
+) -> AnalysisStatus:
+    """Bootstrap a panel's G², going on from any draws so far. Asking twice changes nothing."""
+    require_panel(analysis, "The bootstrap of G²")
+    _request_test(pool, analysis, "bootstrap", (request or NewBootstrap()).draws)
+    return get_status(pool, find_outline(folder, user_id, analysis.id))
+
+
+@router.post("/{id}/bootstrap/cancel")
+def cancel_bootstrap(
+    folder: Folder, pool: Pool, user_id: UserId, analysis: FoundOutline
+) -> AnalysisStatus:
+    """Stop the bootstrap of G², and keep its draws. An ended one is left as it is."""
+    pool.queue.cancel(analysis.id, "bootstrap")
     return get_status(pool, find_outline(folder, user_id, analysis.id))
 
 
@@ -147,11 +166,20 @@ def withdraw_choice(folder: Folder, analysis: FoundOutline) -> None:
     _store_choice(folder, analysis, None)
 
 
+def check_analysis(folder: DataFolder, dataset: DatasetRow, spec: FitSpec) -> None:
+    """A panel's constraints name groups and waves, which only the rows can tell."""
+    if isinstance(spec, PanelSpec):
+        from latentia.analyses.panel.preview import preview  # Loading numba would slow every start.
+
+        preview(load_dataset(folder, dataset.id), spec)
+    else:
+        check_spec(dataset.codebook, spec)
+
+
 def queue_analysis(
     folder: DataFolder, pool: WorkerPool, user_id: str, dataset: DatasetRow, spec: FitSpec
 ) -> str:
     """Returns the new analysis's ID."""
-    check_spec(dataset.codebook, spec)
     analysis = AnalysisRow(dataset_id=dataset.id, owner_id=user_id, spec=spec, job=JobRow())
     with folder.transaction() as db:
         db.add(analysis)
@@ -169,6 +197,18 @@ def summarise(pool: WorkerPool, analysis: AnalysisRow) -> AnalysisSummary:
         class_names=analysis.class_names,
         choice=analysis.choice,
     )
+
+
+def _request_test(pool: WorkerPool, analysis: AnalysisRow, kind: TestKind, draws: Draws) -> None:
+    require_fit(analysis, "A bootstrap test")
+    if analysis.status == "running" and tests_in(analysis.spec).get(kind, draws) != draws:
+        raise HTTPException(
+            409,
+            "This analysis is still running the bootstrap test that its spec asks for. "
+            "Wait for that test, or cancel it, before asking for other draws.",
+        )
+    pool.queue.request_test(analysis.id, kind, draws)
+    pool.wake()
 
 
 def _progress(pool: WorkerPool, job: JobRow) -> Progress:

@@ -13,13 +13,13 @@ from latentia.analyses.compare import (
     MAX_FITS,
     By,
     Comparison,
+    PanelBy,
     check_count,
     compare,
     fingerprint,
     labels,
     variants,
 )
-from latentia.data.dataset import Dataset
 from latentia.errors import InputError
 from latentia.server.folder import DataFolder
 from latentia.server.pool import WorkerPool
@@ -31,9 +31,10 @@ from latentia.server.routes.access import (
     find_analysis,
     find_dataset,
     find_outline,
+    load_dataset,
     visible_outlines,
 )
-from latentia.server.routes.analyses import queue_analysis, summarise
+from latentia.server.routes.analyses import check_analysis, queue_analysis, summarise
 from latentia.server.schemas import ComparisonDetail, ComparisonMember, NewComparison
 from latentia.server.tables import AnalysisRow
 
@@ -102,11 +103,13 @@ def _members(folder: DataFolder, user_id: str, ids: list[str]) -> list[AnalysisR
 
 
 def _start_variants(
-    folder: DataFolder, pool: WorkerPool, user_id: str, analysis_id: str, by: By
+    folder: DataFolder, pool: WorkerPool, user_id: str, analysis_id: str, by: By | PanelBy
 ) -> list[str]:
     analysis = find_outline(folder, user_id, analysis_id)
     dataset = find_dataset(folder, user_id, analysis.dataset_id)
     specs = variants(dataset.codebook, analysis.spec, by)
+    for spec in specs:
+        check_analysis(folder, dataset, spec)
     with _starting:
         with folder.transaction() as db:
             others = db.scalars(visible_outlines(user_id).filter_by(dataset_id=dataset.id)).all()
@@ -126,4 +129,4 @@ def _start_variants(
 def _compare(folder: DataFolder, user_id: str, dataset_id: str, ids: tuple[str, ...]) -> Comparison:
     """It classifies every row with every model, and a finished fit's models never change."""
     results = [find_analysis(folder, user_id, id).result for id in ids]
-    return compare(Dataset.load(folder.dataset_path(dataset_id)), list(filter(None, results)))
+    return compare(load_dataset(folder, dataset_id), list(filter(None, results)))

@@ -23,7 +23,12 @@ router = APIRouter(prefix="/api", tags=["datasets"], dependencies=[bearer_token]
 def list_examples() -> list[ExampleInfo]:
     """The bundled data sets. All are simulated."""
     return [
-        ExampleInfo(name=name, title=example.title, description=example.description)
+        ExampleInfo(
+            name=name,
+            title=example.title,
+            description=example.description,
+            kind=getattr(example, "kind", "fit"),
+        )
         for name, example in EXAMPLES.items()
     ]
 

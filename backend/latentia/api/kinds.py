@@ -1,0 +1,39 @@
+"""A spec or a result of either kind.
+
+A panel's types extend those of one wave. Pydantic drops what a subclass adds wherever a field is
+typed as the parent, so whatever is stored or sent uses these unions.
+"""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator
+
+from latentia.analyses.panel.results import PanelResult
+from latentia.analyses.panel.spec import PanelSpec
+from latentia.analyses.results import FitResult
+from latentia.analyses.spec import FitSpec
+
+# Of a table of recruitment probabilities.
+Layout = Literal["wide", "stacked", "stacked_pairs"]
+Unit = Literal["person", "pattern"]
+
+
+def spec_of(fields: Any) -> FitSpec:
+    """Chosen here, because a union's own errors would list what each of its members refuses."""
+    if isinstance(fields, FitSpec):
+        return fields
+    kind = fields.get("kind", "fit") if isinstance(fields, Mapping) else "fit"
+    if kind not in ("fit", "panel"):
+        raise ValueError(f"'kind' cannot be {kind!r:.60}. Give 'fit' or 'panel'")
+    return (PanelSpec if kind == "panel" else FitSpec).model_validate(fields)
+
+
+def _result_of(fields: Any) -> FitResult:
+    if isinstance(fields, FitResult):
+        return fields
+    return (PanelResult if fields["spec"]["kind"] == "panel" else FitResult).model_validate(fields)
+
+
+AnySpec = Annotated[PanelSpec | FitSpec, BeforeValidator(spec_of)]
+AnyResult = Annotated[PanelResult | FitResult, BeforeValidator(_result_of)]

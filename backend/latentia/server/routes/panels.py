@@ -1,0 +1,101 @@
+"""What only panels have. Modules that load numba are imported late, for a quick start."""
+
+from fastapi import APIRouter
+
+from latentia.analyses.panel.recipes import RECIPES
+from latentia.analyses.panel.results import NestedTest, PanelResult, Preview
+from latentia.api.kinds import Layout, Unit
+from latentia.data.waves import PanelSelection
+from latentia.errors import InputError
+from latentia.report.classes import fitted_model
+from latentia.report.csv_export import csv_chunks
+from latentia.server.routes.access import (
+    Folder,
+    FoundAnalysis,
+    FoundDataset,
+    UserId,
+    bearer_token,
+    find_analysis,
+    find_dataset,
+    load_dataset,
+    require_fit,
+    require_panel,
+)
+from latentia.server.routes.reports import CsvResponse, ResultWithModel
+from latentia.server.schemas import ModelAddress, NewNestedTest, NewPreview, RecipeInfo
+from latentia.server.tables import AnalysisRow
+
+router = APIRouter(prefix="/api", tags=["panels"], dependencies=[bearer_token])
+
+
+@router.get("/datasets/{id}/panel-guess")
+def get_panel_guess(folder: Folder, dataset: FoundDataset) -> PanelSelection | None:
+    """The waves that the columns' names suggest, if they suggest any."""
+    from latentia.data.guessing import guess_panel
+
+    return guess_panel(load_dataset(folder, dataset.id))
+
+
+@router.get("/recipes")
+def list_recipes() -> list[RecipeInfo]:
+    """The named panel models."""
+    return [
+        RecipeInfo(
+            name=name,
+            title=recipe.title,
+            explanation=recipe.explanation,
+            chains=[chain.name for chain in recipe.chains],
+            is_manifest=recipe.is_manifest,
+        )
+        for name, recipe in RECIPES.items()
+    ]
+
+
+@router.post("/panels/preview")
+def preview_panel(folder: Folder, user_id: UserId, request: NewPreview) -> Preview:
+    """The matrices, parameters and df that a spec would fit, or why it cannot be fitted."""
+    from latentia.analyses.panel.preview import preview
+
+    dataset = find_dataset(folder, user_id, request.dataset_id)
+    return preview(load_dataset(folder, dataset.id), request.spec)
+
+
+@router.post("/panels/nested")
+def get_nested_test(folder: Folder, user_id: UserId, request: NewNestedTest) -> NestedTest:
+    """The likelihood ratio test of two fitted models, given in either order."""
+    from latentia.analyses.panel.nesting import nested_test
+
+    first, second = (find_analysis(folder, user_id, m.id) for m in (request.first, request.second))
+    if first.dataset_id != second.dataset_id:
+        raise InputError("These analyses are of different data sets. Compare those of one.")
+    models = _model(first, request.first), _model(second, request.second)
+    return nested_test(load_dataset(folder, first.dataset_id), *models)
+
+
+@router.get("/analyses/{id}/models/{k}/recruitment.csv", response_class=CsvResponse)
+def export_recruitment(
+    folder: Folder,
+    analysis: FoundAnalysis,
+    result: ResultWithModel,
+    k: int,
+    layout: Layout = "wide",
+    by: Unit = "person",
+    id_column: str | None = None,
+) -> CsvResponse:
+    """Posterior probabilities by wave, pair of adjacent waves and chain, and the likeliest path."""
+    from latentia.analyses.panel.recruitment import recruitment
+
+    require_panel(analysis, "A recruitment table")
+    assert isinstance(result, PanelResult)
+    dataset = load_dataset(folder, analysis.dataset_id)
+    table = recruitment(dataset, result, k, layout, by, id_column or None)
+    name = f"recruitment-{k}-{layout}-by-{by}.csv"
+    download = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return CsvResponse(csv_chunks(table), headers=download)
+
+
+def _model(analysis: AnalysisRow, address: ModelAddress) -> tuple[PanelResult, int]:
+    require_panel(analysis, "A nested test")
+    require_fit(analysis, "A nested test")
+    assert isinstance(analysis.result, PanelResult)
+    return analysis.result, fitted_model(analysis.result, address.n_classes).n_classes
