@@ -1,4 +1,4 @@
-"""Latent class and latent profile analysis."""
+"""Latent class, latent profile and latent Markov analysis."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -8,16 +8,32 @@ from latentia.errors import InputError
 if TYPE_CHECKING:
     from latentia.api.comparisons import Compared, compare
     from latentia.api.fits import Fit, example, fit
+    from latentia.api.panels import Panel, panel, preview
 
-__all__ = ["Compared", "Fit", "InputError", "compare", "example", "fit"]
+__all__ = [
+    "Compared",
+    "Fit",
+    "InputError",
+    "Panel",
+    "compare",
+    "example",
+    "fit",
+    "panel",
+    "preview",
+]
+_HOMES = {
+    "comparisons": ("Compared", "compare"),
+    "fits": ("Fit", "example", "fit"),
+    "panels": ("Panel", "panel", "preview"),
+}
 
 
 def __getattr__(name: str) -> Any:
     """Load the numerical libraries on first use, so that `latentia --help` need not wait."""
-    if name not in __all__:
-        raise AttributeError(f"module 'latentia' has no attribute {name!r}")
-    home = "comparisons" if name in ("Compared", "compare") else "fits"
-    return getattr(import_module(f"latentia.api.{home}"), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"latentia.api.{home}"), name)
+    raise AttributeError(f"module 'latentia' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

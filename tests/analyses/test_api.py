@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import latentia
+from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import FitResult
 from latentia.analyses.spec import MAX_DRAWS
 from latentia.api.settings import make_spec
@@ -90,15 +91,21 @@ def test_only_fitted_models_can_classify():
         ("ordinal", "q1", ["q1"]),
         ("thousands", "pay", ["pay"]),
         ("weight", 0, "0"),
+        ("only", {"age": [18, 19], 3: "f"}, {"age": ["18", "19"], "3": ["f"]}),
+        ("waves", ("y1", 2), [["y1"], ["2"]]),
+        ("waves", [("a1", "b1"), ("a2", None)], [["a1", "b1"], ["a2", None]]),
+        ("equal_over_groups", "initial", ["initial"]),
+        ("times", np.arange(3), [0, 1, 2]),
+        ("bootstrap", True, 200),
         ("blrt", True, "auto"),
         ("blrt", False, None),
         ("blrt", np.int64(50), 50),
     ],
 )
 def test_settings_take_natural_forms(name, natural, written):
-    spec = make_spec({name: natural})
+    spec = make_spec({name: natural}, PanelSpec)
     assert spec.model_dump(mode="json")[name] == written
-    assert make_spec(dict(spec)) == spec
+    assert make_spec(dict(spec), PanelSpec) == spec
 
 
 @pytest.fixture

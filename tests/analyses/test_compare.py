@@ -10,7 +10,9 @@ from sklearn.metrics.cluster import contingency_matrix
 
 import latentia
 from latentia.analyses.compare import adjusted_rand_index, fingerprint, labels, variants
+from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.spec import FitSpec
+from latentia.api.settings import make_spec
 from latentia.data.reader import read_dataset
 from latentia.data.selection import TREATMENTS, choose_items
 from tests.server.support import ITEMS, survey
@@ -125,7 +127,7 @@ def test_a_fit_without_a_usable_model_selects_nothing(frame):
     fits = [latentia.fit(frame, ITEMS[:2], classes, starts=2) for classes in (1, 9)]
     found = latentia.compare(fits)
     assert (found.fits[1].selected, found.agreements) == ({}, [])
-    assert [fit.label for fit in found.fits] == ["Fit 1", "Fit 2"]
+    assert [fit.label for fit in found.fits] == ["1 class", "9 classes"]
     assert "None of these models is usable" in str(found)
 
 
@@ -157,6 +159,33 @@ def test_another_order_gives_a_continuous_item_other_numbers(frame, treat, n_gro
 def test_a_mixed_treatment_is_compared_with_the_pure_ones(codebook):
     found = variants(codebook, FitSpec(items=ITEMS, ordinal=["q1"]), "treatment")
     assert labels(codebook, found)[3:] == ["4 categorical + 1 ordinal"]
+
+
+def test_fits_that_differ_only_in_the_dependent_pair_are_named_by_it(codebook):
+    specs = [FitSpec(items=ITEMS, dependent=[("q1", other)]) for other in ("q2", "q3")]
+    assert labels(codebook, specs) == ["Dependent q1 with q2", "Dependent q1 with q3"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "names"),
+    [
+        ({"stationary": True}, {}, ["Stationary", "Not stationary"]),
+        ({"recipe": "manifest"}, {}, ["Manifest Markov", "Latent Markov"]),
+        ({"recipe": "mover_stayer"}, {}, ["Mover-stayer", "Latent Markov"]),
+        ({"chains": 2}, {}, ["2 chains", "1 chain"]),
+        ({"markov_order": 2}, {}, ["Order 2", "Order 1"]),
+        ({"classes": 2}, {"classes": 3}, ["2 states", "3 states"]),
+        ({"fixed": "initial state 1 = 0.5"}, {}, ["1 fixed value", "Nothing fixed"]),
+        (
+            {"fixed": "transitions from 2 to 1 = 0"},
+            {"fixed": "transitions from 1 to 2 = 0"},
+            ["Transitions from 2 to 1 = 0", "Transitions from 1 to 2 = 0"],
+        ),
+    ],
+)
+def test_panels_are_named_by_what_differs(codebook, one, other, names):
+    specs = [make_spec({"waves": ITEMS, **each}, PanelSpec) for each in (one, other)]
+    assert labels(codebook, specs) == names
 
 
 def test_one_measurement_has_no_covariances_to_vary(codebook):

@@ -11,6 +11,7 @@ import psutil
 import pytest
 import typer
 
+from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.spec import FitSpec
 from latentia.cli.arguments import parse_classes, parse_list
 from latentia.cli.commands import app
@@ -82,10 +83,17 @@ def test_options_answer_the_readers_questions(latentia, mark, mean):
     assert [item["mean"] for item in json.loads(ended.out)["items"]] == pytest.approx([mean, 2])
 
 
+def test_only_the_rows_asked_for_are_fitted(latentia):
+    options = ["--items=q3,q4,q5", "--classes=1", "--only=q1=1,2", "--only=q2=2", "--only=q1=3"]
+    result = json.loads(latentia("fit", "survey.csv", *options, "--json").out)
+    assert result["n"] == len(survey().query("q1 <= 3 and q2 == 2"))
+
+
 def test_every_field_of_the_spec_is_an_option():
-    for name in "fit", "compare":
+    for name, spec in [("fit", FitSpec), ("panel", PanelSpec), ("compare", PanelSpec)]:
         options = {option.name for option in typer.main.get_command(app).commands[name].params}
-        assert FitSpec.model_fields.keys() - options == {"kind"}
+        # One --wave gives `wave`, and a comparison makes its own `against`.
+        assert spec.model_fields.keys() - options <= {"kind", "wave", "against"}
 
 
 @pytest.mark.parametrize(
@@ -132,6 +140,8 @@ def test_names_are_only_text_and_may_hold_commas(latentia):
         (["fit", "survey.csv", "--merge=1,2@"], "no item"),
         (["compare", "survey.csv", "--by=merge"], "no categories are merged"),
         (["fit", "survey.csv", "--id=nobody"], "nobody"),
+        (["fit", "survey.csv", "--only=q1"], "age=18,19"),
+        (["fit", "survey.csv", "--only=q1=7"], "no row has"),
         (["fit", "survey.csv", "--save-classes=./survey.csv"], "overwrite the input"),
         (["fit", "survey.csv", "--save-classes=absent/out.csv"], "does not exist"),
         (["fit", "survey.csv", "--save-classes=."], "folder"),

@@ -1,4 +1,6 @@
-"""A small survey, and the steps that most server tests take."""
+"""A small survey and a small panel, and the steps that most server tests take."""
+
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,7 @@ ITEMS = ["q1", "q2", "q3", "q4", "q5"]
 QUICK = {"items": ITEMS, "classes": [1, 2], "starts": 5}
 # Runs for far longer than any test, after finishing the one-class model.
 ENDLESS = {"items": ITEMS, "classes": [1, *range(15, 31)], "starts": 100_000}
+WAVES = ["y1", "y2", "y3", "y4"]
 
 
 def survey(n_rows=300):
@@ -19,6 +22,27 @@ def survey(n_rows=300):
     frame = pd.DataFrame(1 + rng.binomial(4, agreement, (n_rows, len(ITEMS))), columns=ITEMS)
     frame.insert(0, "id", [f"p{row}" for row in range(n_rows)])
     return frame
+
+
+def panel(n_people=800):
+    """Two hidden states over four waves, reported rightly nine times in ten."""
+    rng = np.random.default_rng(0)
+    state, columns = rng.random(n_people) < 0.3, {}
+    for name in WAVES:
+        columns[name] = np.where(state ^ (rng.random(n_people) < 0.1), "yes", "no")
+        state = state ^ (rng.random(n_people) < np.where(state, 0.1, 0.2))
+    ids = [f"p{row}" for row in range(n_people)]
+    return pd.DataFrame({"id": ids, "sex": rng.choice(["f", "m"], n_people), **columns})
+
+
+def markov_loglik(frame, stationary):
+    """The maximum of a manifest Markov chain, from its counts."""
+
+    def multinomial(counts):
+        return (counts * np.log(counts / counts.sum(axis=-1, keepdims=True))).sum()
+
+    steps = np.array([pd.crosstab(frame[a], frame[b]) for a, b in pairwise(WAVES)])
+    return multinomial(steps[0].sum(1)) + multinomial(steps.sum(0) if stationary else steps)
 
 
 def upload(server, frame=None, name="survey.csv"):

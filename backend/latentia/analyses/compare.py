@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from latentia.analyses.choice import CRITERIA, Criterion, best_by
+from latentia.analyses.evidence import TableFit
 from latentia.analyses.panel.recipes import RECIPES
 from latentia.analyses.panel.spec import PanelSpec, Place
 from latentia.analyses.record import Record
@@ -49,6 +50,7 @@ class Score(Record):
     entropy: float | None
     almr_p: float | None
     flags: list[Flag]
+    table_fit: TableFit | None = None
 
 
 class ComparedFit(Record):
@@ -138,6 +140,14 @@ def labels(codebook: Codebook, specs: Sequence[FitSpec]) -> list[str]:
     if len(set(names)) < len(names):
         names = [f"fit {i}: {name}".removesuffix(": ") for i, name in enumerate(names, 1)]
     return [name[0].upper() + name[1:] for name in names]
+
+
+def restrictions(spec: PanelSpec) -> list[str]:
+    """How the chains differ from those of the plain recipe, in the words of the labels."""
+    plain = _dynamic_traits(PanelSpec(recipe=spec.recipe, group=spec.group))
+    return [
+        trait for trait, usual in zip(_dynamic_traits(spec), plain, strict=True) if trait != usual
+    ]
 
 
 def compare(dataset: Dataset, results: Sequence[FitResult]) -> Comparison:
@@ -261,6 +271,8 @@ def _traits(codebook: Codebook, spec: FitSpec) -> list[str]:
             else _item_traits(spec, choose_items(codebook, spec))
         ),
         counted(len(spec.dependent), "dependent pair") if spec.dependent else "no dependent pairs",
+        "; ".join(f"only {column} {'/'.join(kept)}" for column, kept in spec.only.items())
+        or "all rows",
         f"weighted by {spec.weight}" if spec.weight else "unweighted",
         f"clustered by {spec.cluster}" if spec.cluster else "unclustered",
         counted(spec.starts, "start") if spec.starts else f"search effort {spec.effort}",
@@ -277,43 +289,49 @@ def _particulars(spec: FitSpec) -> list[str]:
         fixed = "; ".join(f"{_place(cell)} = {cell.value:g}" for cell in spec.fixed)
         tied = "; ".join(" = ".join(map(_place, places)) for places in spec.tied)
         particulars += [shorten(text, 60, placeholder=" …") for text in (fixed, tied)]
-        particulars.append(f"{'/'.join(map(str, spec.classes))} states")
-    return particulars
+    one, many = ("state", "states") if isinstance(spec, PanelSpec) else ("class", "classes")
+    sizes = f"{'/'.join(map(str, spec.classes))} {one if spec.classes == [1] else many}"
+    return [*particulars, sizes]
 
 
 def _place(place: Place) -> str:
     named = place.model_dump(exclude_defaults=True, exclude={"block", "value"})
+    if place.block == "transitions" and place.state:
+        named = {"from": ",".join(map(str, [*named.pop("before", []), named.pop("state")]))} | named
     return " ".join([place.block, *(f"{name} {value}" for name, value in named.items())])
 
 
 def _panel_traits(spec: PanelSpec) -> list[str]:
-    recipe = RECIPES[spec.recipe]
-    latent = not all(chain.exact for chain in recipe.chains)
-    n_chains = spec.chains + len(recipe.chains) - 1
+    title = RECIPES[spec.recipe].title.removesuffix(" or latent transition")
+    return [
+        title.lower().replace("markov", "Markov"),
+        counted(len(spec.waves), "wave") if spec.waves else "",
+        counted(len(spec.waves[0] if spec.waves else spec.items or []), "item"),
+        f"grouped by {spec.group}" if spec.group else "ungrouped",
+        *_dynamic_traits(spec),
+        spec.treat or "default treatment",
+        f"{spec.variances} variances",
+        f"{'no' if spec.covariances == 'zero' else spec.covariances} covariances",
+        "merged" if spec.merge else "not merged",
+    ]
+
+
+def _dynamic_traits(spec: PanelSpec) -> list[str]:
+    first, *others = RECIPES[spec.recipe].chains
     measurement = spec.measurement.replace("first_wave_free", "free first-wave")
 
     def equal(blocks: Sequence[str], over: str) -> str:
         return f"{' and '.join(sorted(blocks)) or 'nothing'} equal over {over}"
 
     return [
-        recipe.title.lower().replace("markov", "Markov").removesuffix(" or latent transition"),
-        counted(len(spec.waves), "wave") if spec.waves else "",
-        counted(len(spec.waves[0] if spec.waves else spec.items or []), "item"),
-        counted(n_chains, "chain")
-        if spec.chains > 1
-        else "1 chain" + " of each kind" * (n_chains > 1),
+        counted(spec.chains, "chain"),
         f"order {spec.markov_order}",
         "stationary" if spec.stationary else "not stationary",
-        f"{measurement} measurement" if latent else "",
-        f"grouped by {spec.group}" if spec.group else "ungrouped",
-        equal(spec.equal_over_chains, "chains") if n_chains > 1 else "",
+        "" if first.exact else f"{measurement} measurement",
+        equal(spec.equal_over_chains, "chains") if spec.chains > 1 or others else "",
         equal(spec.equal_over_groups, "groups") if spec.group else "",
         counted(len(spec.fixed), "fixed value") if spec.fixed else "nothing fixed",
         counted(len(spec.tied), "tie") if spec.tied else "no ties",
-        spec.treat or "default treatment",
-        f"{spec.variances} variances",
-        f"{'no' if spec.covariances == 'zero' else spec.covariances} covariances",
-        "merged" if spec.merge else "not merged",
     ]
 
 
@@ -363,7 +381,10 @@ def _basis(result: FitResult) -> dict[str, object]:
             spec.order if continuous else [],
         ],
         "count or weight the rows differently": (spec.frequency or None, spec.weight or None),
-        "use different rows": result.n,
+        "use different rows": (
+            result.n,
+            {column: set(map(answer_key, kept)) for column, kept in spec.only.items()},
+        ),
     }
 
 

@@ -3,9 +3,16 @@
 from collections.abc import Sequence
 from typing import Any, Self, get_args
 
+from pydantic import Field
+
 from latentia.analyses import compare as analysis
-from latentia.analyses.compare import By, Comparison, check_count, variants
+from latentia.analyses.compare import By, Comparison, PanelBy, check_count, variants
+from latentia.analyses.panel.spec import PanelSpec
+from latentia.analyses.progress import Listener
+from latentia.analyses.spec import FitSpec
 from latentia.api.fits import Data, Fit
+from latentia.api.nesting import Tested, Tester
+from latentia.api.panels import Panel, result_type
 from latentia.api.settings import make_spec
 from latentia.api.terminal import Terminal, as_text
 from latentia.data.dataset import Dataset
@@ -20,10 +27,13 @@ from latentia.report.verdict import verdict
 class Compared(Comparison):
     """A comparison with the whole result of each of its fits."""
 
-    results: list[Fit]
+    tests: list[Tested] = Field(description="Of panel models that lie within one another.")
+    results: list[Panel | Fit]
 
     @classmethod
-    def of(cls, results: list[Fit]) -> Self:
+    def of(
+        cls, results: list[Fit], workers: int | None = None, on_progress: Listener | None = None
+    ) -> Self:
         check_count(len(results))
         dataset = results[0]._dataset
         if not all(_same_cells(result._dataset, dataset) for result in results):
@@ -31,11 +41,16 @@ class Compared(Comparison):
                 "These fits are of different data. Fit them all to the same frame or file, and "
                 "use settings such as 'items' and 'merge' for their differences."
             )
-        return cls(**dict(analysis.compare(dataset, results)), results=results)
+        comparison = analysis.compare(dataset, results)
+        panels = [result for result in results if isinstance(result, Panel)]
+        tests = Tester(dataset, workers, on_progress).all_pairs(panels, comparison)
+        return cls(**dict(comparison), tests=tests, results=results)
 
     def show(self, terminal: Terminal) -> None:
         for table in comparison_tables(self):
             terminal.table(table)
+        for test in self.tests:
+            test.show(terminal)
         terminal.heading("Each fit on its own")
         for fit, result in zip(self.fits, self.results, strict=True):
             terminal.say(f"{fit.label}: {verdict(result)}")
@@ -52,7 +67,7 @@ class Compared(Comparison):
 
 def compare(
     *sources: Fit | Sequence[Fit] | Data,
-    by: By | None = None,
+    by: By | PanelBy | None = None,
     workers: int | None = None,
     **settings: Any,
 ) -> Compared:
@@ -62,27 +77,30 @@ def compare(
     - `compare(result, by=...)` fits the variants of one.
     - `compare(data, by=..., **settings)` fits them all, with the settings of `fit`.
 
-    `by` is "treatment", "structure", "merge" or "dependence".
+    `by` is "treatment", "structure", "merge" or "dependence"; for a panel it is "stationarity",
+    "measurement" or "recipe". Panel models are also tested against each other.
     """
     given: list[Any] = []
     for source in sources:
         given += source if isinstance(source, list | tuple) else [source]
     fits = [source for source in given if isinstance(source, Fit)]
     if by is None and len(fits) == len(given) and not settings:
-        return Compared.of(fits)
-    if by is None or by not in get_args(By) or len(given) != 1:
+        return Compared.of(fits, workers)
+    ways = get_args(By) + get_args(PanelBy)
+    if by is None or by not in ways or len(given) != 1:
         raise InputError(
             "Give compare() either several fits alone, or one fit or data set and 'by'. "
-            f"The choices for 'by' are {listing(get_args(By))}."
+            f"The choices for 'by' are {listing(ways, len(ways))}."
         )
     dataset = fits[0]._dataset if fits else read_dataset(given[0])
-    spec = make_spec({**(dict(fits[0].spec) if fits else {}), **settings})
-    return Compared.of(
-        [
-            fits[0] if fits and variant == fits[0].spec else Fit.run(dataset, variant, workers)
-            for variant in variants(dataset.codebook, spec, by)
-        ]
-    )
+    kind = type(fits[0].spec) if fits else PanelSpec if by in get_args(PanelBy) else FitSpec
+    spec = make_spec({**(dict(fits[0].spec) if fits else {}), **settings}, kind)
+    run = result_type(spec).run
+    results = [
+        fits[0] if fits and variant == fits[0].spec else run(dataset, variant, workers)
+        for variant in variants(dataset.codebook, spec, by)
+    ]
+    return Compared.of(results, workers)
 
 
 def _same_cells(one: Dataset, other: Dataset) -> bool:

@@ -5,27 +5,35 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from latentia.analyses.compare import restrictions
+from latentia.analyses.panel.recipes import RECIPES
+from latentia.analyses.panel.results import Outline, PanelModel, PanelResult, Preview
+from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import ClassModel, FitResult, ItemSummary, Profile
 from latentia.api.choice import Choice
 from latentia.api.terminal import Terminal
 from latentia.api.text import printable
 from latentia.data.wording import counted
 from latentia.report.advice import advice
-from latentia.report.classes import class_columns, fitted_model, latent_classes
+from latentia.report.classes import class_columns, fitted_model, latent_classes, unfitted_states
 from latentia.report.fit_table import fit_table
 from latentia.report.offers import Offer, harder_search
+from latentia.report.panel_tables import matrix_table, panel_tables
+from latentia.report.states import worded
 from latentia.report.table import Table, columns, row
-from latentia.report.text import class_count, format_share
+from latentia.report.text import class_count, format_number, format_share
 
 Spell = Callable[[dict[str, Any]], str]  # writes settings as the user would type them
+_WAVES_LISTED = 12
 
 
 def show_sample(terminal: Terminal, result: FitResult) -> None:
     excluded = f", {result.n_rows_excluded:,} excluded" if result.n_rows_excluded else ""
     terminal.say(f"{result.n:,} people ({result.n_rows:,} rows read{excluded}).")
-    for treat in dict.fromkeys(item.treat for item in result.items):
-        names = [item.name for item in result.items if item.treat == treat]
-        terminal.say(f"{treat.capitalize()} items ({len(names)}): {', '.join(names)}")
+    _show_items(terminal, result.items)
+    if isinstance(result, PanelResult):
+        _show_outline(terminal, result)
+        terminal.say(f"Model: {_dynamics(result.spec)}")
     spec = result.spec
     merged = Counter(whole.label for item in result.items for whole in item.merged)
     for title, value in {
@@ -38,6 +46,30 @@ def show_sample(terminal: Terminal, result: FitResult) -> None:
             terminal.say(f"{title}: {value}")
     for note in result.notes:
         terminal.say(f"Note: {note}")
+
+
+def show_preview(terminal: Terminal, preview: Preview, n_classes: int | None = None) -> None:
+    """Every model's counts, and the matrices of one: by default the largest."""
+    terminal.say(f"{preview.n:,} people.")
+    _show_items(terminal, preview.items)
+    _show_outline(terminal, preview)
+    for note in preview.notes:
+        terminal.say(f"Note: {note}")
+    rows = [
+        row(
+            str(model.n_classes),
+            ", ".join(f"{n:,} {part}" for part, n in model.parameter_counts.items() if n),
+            format_number(model.n_parameters, 0),
+            format_number(model.df, 0),
+        )
+        for model in preview.models
+    ]
+    heads = columns(states="States", parts="Free", n_parameters="Parameters", df="df")
+    terminal.table(Table(title="What would be fitted", columns=heads, rows=rows, n_labels=2))
+    model = next((m for m in preview.models if m.n_classes == n_classes), preview.models[-1])
+    terminal.heading(f"The {model.n_classes}-state model")
+    for matrix in model.matrices:
+        terminal.table(matrix_table(matrix, preview, unfitted_states(preview, model.n_classes)))
 
 
 def show_fit(terminal: Terminal, result: FitResult, choice: Choice | None, spell: Spell) -> None:
@@ -55,7 +87,8 @@ def show_fit(terminal: Terminal, result: FitResult, choice: Choice | None, spell
         )
     if choice:
         caveat = ", a model that is not usable" * bool(fitted_model(result, choice.n_classes).flags)
-        terminal.say(f"You chose {class_count(choice.n_classes)}{caveat}. {choice.reason}".strip())
+        chosen = worded(result, class_count(choice.n_classes))
+        terminal.say(f"You chose {chosen}{caveat}. {choice.reason}".strip())
 
 
 def show_advice(terminal: Terminal, result: FitResult, spell: Spell) -> None:
@@ -85,16 +118,43 @@ def show_tables(terminal: Terminal, tables: Sequence[Table], spell: Spell) -> No
 
 
 def show_model(terminal: Terminal, result: FitResult, model: ClassModel, reason: str) -> None:
+    title = worded(result, f"The {model.n_classes}-class model{reason}")
+    if isinstance(result, PanelResult) and isinstance(model, PanelModel):
+        terminal.heading(title)
+        for table in panel_tables(result, model):
+            terminal.table(table)
+        return
     rows = [["Share of people", *map(format_share, model.class_shares or [])]]
     for item, profile in zip(result.items, model.profiles, strict=True):
         rows += _profile_rows(item, profile)
     terminal.table(
         Table(
-            title=f"The {model.n_classes}-class model{reason}",
+            title=title,
             columns=columns(item="") + class_columns(latent_classes(model)),
             rows=[row(*cells) for cells in rows],
         )
     )
+
+
+def _show_items(terminal: Terminal, items: list[ItemSummary]) -> None:
+    for treat in dict.fromkeys(item.treat for item in items):
+        names = [item.name for item in items if item.treat == treat]
+        terminal.say(f"{treat.capitalize()} items ({len(names)}): {', '.join(names)}")
+
+
+def _show_outline(terminal: Terminal, outline: Outline) -> None:
+    waves = outline.waves
+    shown = waves if len(waves) <= _WAVES_LISTED else [*waves[:3], "…", waves[-1]]
+    terminal.say(f"Waves ({len(waves):,}): {', '.join(shown)}")
+    if outline.groups:
+        terminal.say(f"Groups: {', '.join(f'{g.label} (n = {g.n:,})' for g in outline.groups)}")
+    if len(outline.chains) > 1:
+        terminal.say(f"Chains: {', '.join(outline.chains)}")
+
+
+def _dynamics(spec: PanelSpec) -> str:
+    recipe = RECIPES[spec.recipe]
+    return f"{', '.join([recipe.title, *restrictions(spec)])}. {recipe.explanation}"
 
 
 def _show_offer(terminal: Terminal, offer: Offer | None, spell: Spell) -> None:

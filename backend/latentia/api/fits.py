@@ -65,23 +65,19 @@ class Fit(FitResult):
 
     def blrt(self, draws: Draws = "auto", *, workers: int | None = None) -> Self:
         """Add the bootstrap likelihood ratio test. If it is interrupted, it keeps its draws."""
-
-        def keep(_: Progress | None, so_far: FitResult) -> None:
-            self.spec, self.models = so_far.spec, so_far.models
-
-        keep(None, run_blrt(self._dataset, self, read_draws(draws), workers, keep))
+        self._keep(None, run_blrt(self._dataset, self, read_draws(draws), workers, self._keep))
         return self
 
     def choose(self, n_classes: Which, reason: str = "") -> Self:
         """Record in this result which model you chose, and why."""
-        model = fitted_model(self, _number(n_classes))
+        model = fitted_model(self, number_of(n_classes))
         with readable_errors():
             self.choice = Choice(n_classes=model.n_classes, reason=reason)
         return self
 
     def estimates(self, n_classes: Which) -> pd.DataFrame:
         """One row per estimate, with its robust standard error and 95% interval."""
-        model = fitted_model(self, _number(n_classes))
+        model = fitted_model(self, number_of(n_classes))
         if not model.estimates:
             reason = model.unavailable.get("estimates", "")
             raise InputError(f"The {model.n_classes}-class model has no estimates. {reason}")
@@ -90,11 +86,14 @@ class Fit(FitResult):
 
     def details(self, n_classes: Which) -> Tables:
         """One model's estimates, tests, fit, classification and search."""
-        return Tables(model_tables(self, _number(n_classes)))
+        return Tables(model_tables(self, number_of(n_classes)))
 
     def classify(self, n_classes: Which, id: str | None = None) -> pd.DataFrame:
         """One row per input row, in order: its `id` column, likeliest class and posteriors."""
-        return classify(self._dataset, self, _number(n_classes), id)
+        return classify(self._dataset, self, number_of(n_classes), id)
+
+    def _keep(self, _: Progress | None, so_far: FitResult) -> None:
+        self.spec, self.models = so_far.spec, so_far.models
 
     def __repr__(self) -> str:
         def show(terminal: Terminal) -> None:
@@ -122,13 +121,13 @@ def fit(
 
     - the items: `treat`, `categorical`, `ordinal`, `continuous`, `merge`
     - their cells: `missing`, `valid`, `order`, `decimal`, `thousands`
-    - the rows: `frequency`, `weight`, `cluster`
+    - the rows: `frequency`, `weight`, `cluster`, `only`
     - the model: `variances`, `covariances`, `dependent`
     - the search and the test: `starts`, `effort`, `seed`, `blrt`
 
     Raises InputError if the data or the settings cannot be used.
     """
-    spec = make_spec({"items": items, "classes": classes, **settings})
+    spec = make_spec({"items": items, "classes": classes, **settings}, FitSpec)
     return Fit.run(read_dataset(data), spec, workers)
 
 
@@ -139,7 +138,7 @@ def example(name: str = "student-life") -> pd.DataFrame:
     return EXAMPLES[name].frame()
 
 
-def _number(which: object) -> int:
+def number_of(which: object) -> int:
     if isinstance(which, ClassModel):
         return which.n_classes
     if not isinstance(which, Integral):

@@ -1,4 +1,4 @@
-"""A spec or a result of either kind.
+"""Specs and results of either kind: one wave, or a panel.
 
 A panel's types extend those of one wave. Pydantic drops what a subclass adds wherever a field is
 typed as the parent, so whatever is stored or sent uses these unions.
@@ -13,13 +13,26 @@ from latentia.analyses.panel.results import PanelResult
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import FitResult
 from latentia.analyses.spec import FitSpec
+from latentia.analyses.structure import check_spec
+from latentia.data.dataset import Dataset
 
+Assumption = Literal["stationarity", "measurement"]
 # Of a table of recruitment probabilities.
 Layout = Literal["wide", "stacked", "stacked_pairs"]
 Unit = Literal["person", "pattern"]
 
 
-def spec_of(fields: Any) -> FitSpec:
+def check_analysis(dataset: Dataset, spec: FitSpec) -> list[int]:
+    """Refuse what cannot be fitted. Returns the numbers of classes, which a recipe may settle."""
+    if isinstance(spec, PanelSpec):
+        from latentia.analyses.panel.preview import preview  # Loading numba would slow every start.
+
+        return [model.n_classes for model in preview(dataset, spec).models]
+    check_spec(dataset.codebook, spec)
+    return spec.classes
+
+
+def _spec_of(fields: Any) -> FitSpec:
     """Chosen here, because a union's own errors would list what each of its members refuses."""
     if isinstance(fields, FitSpec):
         return fields
@@ -35,5 +48,5 @@ def _result_of(fields: Any) -> FitResult:
     return (PanelResult if fields["spec"]["kind"] == "panel" else FitResult).model_validate(fields)
 
 
-AnySpec = Annotated[PanelSpec | FitSpec, BeforeValidator(spec_of)]
+AnySpec = Annotated[PanelSpec | FitSpec, BeforeValidator(_spec_of)]
 AnyResult = Annotated[PanelResult | FitResult, BeforeValidator(_result_of)]

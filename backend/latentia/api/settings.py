@@ -4,25 +4,30 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
 from latentia.analyses.spec import MAX_DRAWS, Draws, FitSpec
+from latentia.api.constraints import read_setting, read_tie
 from latentia.data.selection import TREATMENTS
+from latentia.data.wording import listing
 from latentia.errors import InputError
 from latentia.report.validation import describe_invalid
 
 COLUMN_LISTS = ("items", *TREATMENTS, "decimal", "thousands")
 CODE_LISTS = ("missing", "valid")
 DEFAULT_DRAWS = 200  # of a bootstrap of G²
+_COLUMNS = ("frequency", "weight", "cluster", "id", "wave", "group")
+
+Spec = TypeVar("Spec", bound=FitSpec)
 
 
-def make_spec(settings: Mapping[str, Any]) -> FitSpec:
+def make_spec(settings: Mapping[str, Any], kind: type[Spec]) -> Spec:
     """A setting that is None keeps its default."""
     given = {name: _plain(name, value) for name, value in settings.items() if value is not None}
     with readable_errors():
-        return FitSpec(**given)
+        return kind(**given)
 
 
 def read_draws(value: Any) -> Draws:
@@ -33,6 +38,15 @@ def read_draws(value: Any) -> Draws:
     raise InputError(
         f"'blrt' cannot be {value!r:.60}. Give from 1 to {MAX_DRAWS:,} draws, or 'auto'."
     )
+
+
+def check_choice(name: str, value: object, choices: Any) -> Any:
+    """The value, if it is one of the Literal `choices`."""
+    if value not in get_args(choices):
+        raise InputError(
+            f"'{name}' cannot be {value!r:.60}. The choices are {listing(get_args(choices), 9)}."
+        )
+    return value
 
 
 def spell(settings: Mapping[str, Any]) -> str:
@@ -51,13 +65,24 @@ def readable_errors(place: str = "") -> Iterator[None]:
 def _plain(name: str, value: Any) -> Any:
     if name in COLUMN_LISTS + CODE_LISTS:
         return _names(value)
+    if name in _COLUMNS and _is_collection(value):
+        raise InputError(f"'{name}' takes one column's name. Add the values to the data.")
     match name, value:
-        case "classes", _:
+        case "classes" | "times" | "equal_over_chains" | "equal_over_groups", _:
             return _as_list(value)
-        case "frequency" | "weight" | "cluster", Integral():  # A frame's columns can be numbers.
+        case _, Integral() if name in _COLUMNS:  # A frame's columns can be numbers.
             return str(value)
-        case "frequency" | "weight" | "cluster", _ if _is_collection(value):
-            raise InputError(f"'{name}' takes one column's name. Add the values to the data.")
+        case "only", Mapping():
+            return {str(column): _names(kept) for column, kept in value.items()}
+        case "waves", _:
+            waves = map(_as_list, value.values() if isinstance(value, Mapping) else _as_list(value))
+            return [[None if column is None else str(column) for column in wave] for wave in waves]
+        case "fixed" | "start", _:
+            return [read_setting(each) if isinstance(each, str) else each for each in _many(value)]
+        case "tied", _:
+            return [read_tie(each) if isinstance(each, str) else each for each in _many(value)]
+        case "bootstrap", bool():
+            return DEFAULT_DRAWS if value else None
         case "blrt", _:
             return None if value is False else read_draws(value)
         case "dependent", _:
@@ -95,6 +120,10 @@ def _groups(value: Any) -> list[Any]:
         return [value]
     parts = _as_list(value)
     return parts if not parts or any(map(_is_collection, parts)) else [parts]
+
+
+def _many(value: Any) -> list[Any]:
+    return [value] if isinstance(value, Mapping | BaseModel) else _as_list(value)
 
 
 def _names(value: Any) -> list[str]:

@@ -4,38 +4,82 @@ import csv
 import os
 import re
 import shlex
+from codecs import BOM_UTF8
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+from pydantic import JsonValue, TypeAdapter
+
+from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.spec import FitSpec
-from latentia.api.settings import CODE_LISTS, COLUMN_LISTS, make_spec
+from latentia.api.kinds import AnySpec
+from latentia.api.settings import CODE_LISTS, COLUMN_LISTS, make_spec, readable_errors
 from latentia.data.codebook import Codebook
 from latentia.data.merging import Merge
 from latentia.errors import InputError
 
+_FLAGS = {"waves": "wave", "fixed": "fix", "tied": "tie"}
+_NOT_ASKED = ("", "-")
 
-def parse_spec(options: Mapping[str, Any], codebook: Codebook) -> FitSpec:
-    """From a command's options, of which those named like the spec's fields count."""
+
+def parse_spec(
+    options: Mapping[str, Any], codebook: Codebook, base: FitSpec | None = None
+) -> FitSpec:
+    """From options named like the spec's fields, which override those of any `base`."""
     columns = {column.name for column in codebook.columns}
-    return make_spec(
-        {
-            name: _parse(name, typed, columns)
-            for name, typed in options.items()
-            if name in FitSpec.model_fields and typed not in (None, (), [])
-        }
+    given = {
+        name: _parse(name, typed, columns) for name, typed in options.items() if is_given(typed)
+    }
+    match given.get("waves"):
+        case [[str(column)]]:  # A panel never has only one wave.
+            given |= {"waves": None, "wave": column}
+        case [_]:
+            raise InputError(
+                "--wave is given once, with several columns. Give it once for each wave, as in "
+                "--wave a1,b1 --wave a2,b2, or name the one column of long data that has the wave."
+            )
+    kind = (
+        type(base) if base else FitSpec if given.keys() <= set(FitSpec.model_fields) else PanelSpec
     )
+    if misplaced := [name for name in given if name not in kind.model_fields]:
+        raise not_a_panel(flag(misplaced[0]))
+    return make_spec({**dict(base or {}), **given}, kind)
+
+
+def read_spec(path: Path) -> FitSpec:
+    """From a spec, or from a result that was saved with --json."""
+    with readable_errors(f"In {path}: "):
+        written = TypeAdapter(JsonValue).validate_json(path.read_bytes().removeprefix(BOM_UTF8))
+        if isinstance(written, dict) and "models" in written:
+            written = written.get("spec")
+        spec: FitSpec = TypeAdapter(AnySpec).validate_python(written)
+    return spec
+
+
+def is_given(typed: object) -> bool:
+    return typed is not False and typed not in (None, (), [])
+
+
+def not_a_panel(option: str) -> InputError:
+    return InputError(f"{option} needs a panel, but this analysis is of one wave. Leave it out.")
+
+
+def flag(name: str) -> str:
+    return f"--{_FLAGS.get(name, name).replace('_', '-')}"
 
 
 def spell(settings: Mapping[str, Any]) -> str:
     """The options that give these settings."""
     words = []
     for name, value in settings.items():
-        if value == []:
-            words.append(f"without --{name}")
+        if value is True:
+            words.append(flag(name))
+        elif not is_given(value):
+            words.append(f"without {flag(name)}")
         else:
             values = value if name in ("merge", "dependent") else [value]
-            words += [f"--{name} {shlex.quote(_spell_value(each))}" for each in values]
+            words += [f"{flag(name)} {shlex.quote(_spell_value(each))}" for each in values]
     return " ".join(words)
 
 
@@ -56,14 +100,7 @@ def parse_classes(text: str) -> list[int]:
 
 def parse_list(values: list[str], known: Collection[str] = ()) -> list[str]:
     """Split each value at its commas as in a CSV row, unless the whole of it is a known name."""
-    names = []
-    for value in values:
-        if value in known:
-            names.append(value)
-        else:
-            rows = csv.reader(value.splitlines(), skipinitialspace=True)
-            names += [name.strip() for row in rows for name in row if name.strip()]
-    return names
+    return [name for value in values for name in _split(value, known) if name]
 
 
 def parse_merge(text: str, columns: Collection[str]) -> Merge:
@@ -91,10 +128,28 @@ def check_output(path: Path, inputs: Collection[Path]) -> None:
     raise InputError(f"The classes cannot be saved as {path}: {finding}. Choose another path.")
 
 
+def _split(value: str, known: Collection[str]) -> list[str]:
+    if value in known:
+        return [value]
+    rows = csv.reader(value.splitlines(), skipinitialspace=True)
+    return [name.strip() for row in rows for name in row]
+
+
+def _parse_only(texts: list[str], columns: Collection[str]) -> dict[str, list[str]]:
+    kept: dict[str, list[str]] = {}
+    for text in texts:
+        if "=" not in text:
+            raise InputError(f"--only cannot be '{text}'. Give a column and its values: age=18,19.")
+        named = (column for column in columns if text.startswith(f"{column}="))
+        column = max(named, key=len, default=text.partition("=")[0])
+        kept.setdefault(column.strip(), []).extend(parse_list([text[len(column) + 1 :]]))
+    return kept
+
+
 def _parse(name: str, typed: Any, columns: Collection[str]) -> Any:
     if name in COLUMN_LISTS:
         return parse_list(typed, columns)
-    if name in CODE_LISTS:
+    if name in (*CODE_LISTS, "times"):
         return parse_list(typed)
     match name:
         case "classes":
@@ -103,6 +158,13 @@ def _parse(name: str, typed: Any, columns: Collection[str]) -> Any:
             return [parse_list([text]) for text in typed]
         case "merge":
             return [parse_merge(text, columns) for text in typed]
+        case "only":
+            return _parse_only(typed, columns)
+        case "waves":
+            waves = (_split(text, columns) for text in typed)
+            return [[None if name in _NOT_ASKED else name for name in wave] for wave in waves]
+        case "equal_over_chains" | "equal_over_groups":
+            return [block for block in parse_list(typed) if block != "none"]
     return typed
 
 

@@ -4,7 +4,7 @@ Each command imports what it needs when it runs, so that `--help` is instant.
 """
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 from typer import Argument, Option
@@ -12,6 +12,7 @@ from typer import Argument, Option
 from latentia.cli import options as o
 
 if TYPE_CHECKING:
+    from latentia.analyses.spec import FitSpec
     from latentia.server.settings import Settings
 
 app = typer.Typer(
@@ -20,6 +21,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _spec_argument(metavar: str, help: str) -> Any:
+    return Argument(metavar=metavar, help=help, exists=True, dir_okay=False, show_default=False)
 
 
 def _print_version(wanted: bool) -> None:
@@ -36,7 +41,7 @@ def latentia(
         bool, Option("--version", help="Show the version and exit.", callback=_print_version)
     ] = False,
 ) -> None:
-    """Latent class and latent profile analysis. With no command, starts the server."""
+    """Latent class, profile and Markov analysis. With no command, starts the server."""
 
 
 @app.command()
@@ -92,135 +97,87 @@ def link(host: o.Host = None, port: o.Port = None, data_dir: o.DataDir = None) -
 
 
 @app.command()
-def fit(
-    context: typer.Context,
-    file: o.File,
-    items: o.Items = None,
-    classes: o.Classes = None,
-    treat: o.Treat = None,
-    categorical: o.Exceptions = None,
-    ordinal: o.Exceptions = None,
-    continuous: o.Exceptions = None,
-    merge: o.Merges = None,
-    missing: o.Missing = None,
-    valid: o.Valid = None,
-    order: o.Orders = None,
-    decimal: o.Decimal = None,
-    thousands: o.Thousands = None,
-    frequency: o.Frequency = None,
-    weight: o.Weight = None,
-    cluster: o.Cluster = None,
-    variances: o.Variances = None,
-    covariances: o.Covariances = None,
-    dependent: o.Dependent = None,
-    blrt: o.Blrt = None,
-    effort: o.Effort = None,
-    starts: o.Starts = None,
-    seed: o.Seed = None,
-    workers: o.Workers = None,
-    choose: o.Choose = None,
-    reason: o.Reason = "",
-    model: o.Model = None,
-    details: o.Details = None,
-    id_column: o.IdColumn = None,
-    save_classes: o.SaveClasses = None,
-    as_json: o.Json = False,
-) -> None:
+@o.takes(o.ANALYSIS, o.WORKERS, o.ID, o.OUTPUT)
+def fit(file: o.File, **options: Any) -> None:
     """Fit a model for each number of classes, and weigh the evidence for each.
 
     Options that take a list can be repeated. Give a name that contains a comma an option of its
     own, or put it in double quotes.
     """
-    from latentia.cli.analysis import Output, analyse
-    from latentia.cli.arguments import parse_spec
-    from latentia.data.reader import read_dataset
+    _analyse([file], None, **options)
 
-    dataset = read_dataset(file)
-    output = Output(choose, reason, model, details or [], id_column, save_classes, as_json, [file])
-    analyse(dataset, parse_spec(context.params, dataset.codebook), workers, output)
+
+@app.command(epilog=o.RECIPE_LIST)
+@o.takes(o.PANEL, o.ANALYSIS, o.WORKERS, o.PANEL_OUTPUT, o.OUTPUT)
+def panel(file: o.File, **options: Any) -> None:
+    """Fit Markov models of change over time, one for each number of states.
+
+    For one row per person, give --wave once for each wave. For one row per visit, give --id, one
+    --wave and --items.
+
+    CELLS are a block (chains, initial, transitions or responses), and then any of: from N, to N,
+    state N, wave N, chain N, group NAME, item NAME, category NAME.
+    """
+    from latentia.analyses.panel.spec import PanelSpec
+
+    _analyse([file], PanelSpec(), **options)
 
 
 @app.command()
-def compare(
-    context: typer.Context,
+@o.takes(o.SEARCH, {"bootstrap": o.Bootstrap}, o.WORKERS, o.PANEL_OUTPUT, o.ID, o.OUTPUT)
+def run(
     file: o.File,
-    by: Annotated[
-        Literal["treatment", "structure", "merge", "dependence"],
-        Option(help="What differs between the fits."),
-    ] = "treatment",
-    items: o.Items = None,
-    classes: o.Classes = None,
-    treat: o.Treat = None,
-    categorical: o.Exceptions = None,
-    ordinal: o.Exceptions = None,
-    continuous: o.Exceptions = None,
-    merge: o.Merges = None,
-    missing: o.Missing = None,
-    valid: o.Valid = None,
-    order: o.Orders = None,
-    decimal: o.Decimal = None,
-    thousands: o.Thousands = None,
-    frequency: o.Frequency = None,
-    weight: o.Weight = None,
-    cluster: o.Cluster = None,
-    variances: o.Variances = None,
-    covariances: o.Covariances = None,
-    dependent: o.Dependent = None,
-    blrt: o.Blrt = None,
-    effort: o.Effort = None,
-    starts: o.Starts = None,
-    seed: o.Seed = None,
-    workers: o.Workers = None,
-    as_json: o.Json = False,
+    spec_file: Annotated[Path, _spec_argument("SPEC.json", "The analysis, as in REST.")],
+    **options: Any,
 ) -> None:
-    """Fit variants of one analysis, and put them side by side.
+    """Run the analysis that a JSON file describes."""
+    from latentia.cli.arguments import read_spec
+
+    _analyse([file, spec_file], read_spec(spec_file), **options)
+
+
+@app.command()
+@o.takes(o.ANALYSIS, o.PANEL)
+def compare(
+    file: o.File,
+    spec_files: Annotated[
+        list[Path] | None, _spec_argument("[SPEC.json]...", "Specs, or results saved with --json.")
+    ] = None,
+    by: o.By = None,
+    workers: o.Workers = None,
+    as_json: o.Json = None,
+    **options: Any,
+) -> None:
+    """Fit several analyses, or the variants of one, and put them side by side.
 
     By treatment: categorical, ordinal and continuous. By structure: continuous items' variances
     and covariances. By merge or by dependence: without and with --merge or --dependent.
+
+    A panel varies by stationarity, measurement or recipe, and its nested models are tested.
     """
-    from latentia.cli.arguments import parse_spec
-    from latentia.cli.comparison import compare_variants
+    from latentia.analyses.compare import PanelBy
+    from latentia.analyses.panel.spec import PanelSpec
+    from latentia.cli.arguments import parse_spec, read_spec
+    from latentia.cli.comparison import compare_specs
     from latentia.data.reader import read_dataset
 
     dataset = read_dataset(file)
-    compare_variants(dataset, parse_spec(context.params, dataset.codebook), by, workers, as_json)
+    default = PanelSpec() if by in get_args(PanelBy) else None
+    bases = map(read_spec, spec_files) if spec_files else [default]
+    specs = [parse_spec(options, dataset.codebook, base) for base in bases]
+    compare_specs(dataset, specs, by, workers, bool(as_json))
 
 
-@app.command()
-def run(
-    file: o.File,
-    spec_file: Annotated[
-        Path,
-        Argument(
-            metavar="SPEC.json", help="The analysis, as in REST.", exists=True, dir_okay=False
-        ),
-    ],
-    blrt: o.Blrt = None,
-    starts: o.Starts = None,
-    seed: o.Seed = None,
-    workers: o.Workers = None,
-    choose: o.Choose = None,
-    reason: o.Reason = "",
-    model: o.Model = None,
-    details: o.Details = None,
-    id_column: o.IdColumn = None,
-    save_classes: o.SaveClasses = None,
-    as_json: o.Json = False,
+def _analyse(
+    inputs: list[Path], base: "FitSpec | None", workers: int | None, **options: Any
 ) -> None:
-    """Run the analysis that a JSON file describes."""
-    from codecs import BOM_UTF8
-
-    from latentia.analyses.spec import FitSpec
-    from latentia.api.settings import make_spec, readable_errors
     from latentia.cli.analysis import Output, analyse
+    from latentia.cli.arguments import parse_spec
     from latentia.data.reader import read_dataset
 
-    with readable_errors(f"In {spec_file}: "):
-        written = FitSpec.model_validate_json(spec_file.read_bytes().removeprefix(BOM_UTF8))
-    spec = make_spec(dict(written) | _given(blrt=blrt, starts=starts, seed=seed))
-    inputs = [file, spec_file]
-    output = Output(choose, reason, model, details or [], id_column, save_classes, as_json, inputs)
-    analyse(read_dataset(file), spec, workers, output)
+    dataset = read_dataset(inputs[0])
+    wanted = {name: options.pop(name, None) for name in o.OUTPUT | o.ID | o.PANEL_OUTPUT}
+    analyse(dataset, parse_spec(options, dataset.codebook, base), workers, Output(inputs, **wanted))
 
 
 def _settings(**flags: Any) -> "Settings":

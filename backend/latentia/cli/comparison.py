@@ -1,24 +1,42 @@
-"""Variants of an analysis, side by side in a terminal."""
+"""Several analyses, side by side in a terminal."""
 
-from latentia.analyses.compare import By, labels, variants
+from latentia.analyses.compare import By, PanelBy, check_count, labels, variants
+from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.spec import FitSpec
 from latentia.api.comparisons import Compared
+from latentia.api.kinds import check_analysis
+from latentia.api.panels import result_type
 from latentia.api.terminal import Terminal
-from latentia.cli.running import fit_with_progress, introduce, print_json
+from latentia.cli.running import introduce, print_json, progress_bar
 from latentia.data.dataset import Dataset
+from latentia.errors import InputError
 
 
-def compare_variants(
-    dataset: Dataset, spec: FitSpec, by: By, workers: int | None, as_json: bool
+def compare_specs(
+    dataset: Dataset,
+    given: list[FitSpec],
+    by: By | PanelBy | None,
+    workers: int | None,
+    as_json: bool,
 ) -> None:
+    """Those given, or the variants of the only one."""
     stdout, stderr = Terminal(), Terminal(stderr=True)
-    specs = variants(dataset.codebook, spec, by)
-    results = [
-        fit_with_progress(dataset, variant, workers, stderr, f"{label}: ")
-        for variant, label in zip(specs, labels(dataset.codebook, specs), strict=True)
-    ]
-    compared = Compared.of(results)
-    introduce(stderr if as_json else stdout, results[specs.index(spec)], spec)
+    first, specs = given[0], given
+    if len(given) == 1:
+        default: By | PanelBy = "stationarity" if isinstance(first, PanelSpec) else "treatment"
+        specs = variants(dataset.codebook, first, by or default)
+    elif by:
+        raise InputError("--by varies one analysis, but there are several. Give one, or no --by.")
+    check_count(len(specs))
+    for spec in specs:
+        check_analysis(dataset, spec)
+    results = []
+    for spec, label in zip(specs, labels(dataset.codebook, specs), strict=True):
+        with progress_bar(stderr, f"{label}: ") as advance:
+            results.append(result_type(spec).run(dataset, spec, workers, advance))
+    with progress_bar(stderr) as advance:
+        compared = Compared.of(results, workers, advance)
+    introduce(stderr if as_json else stdout, results[specs.index(first)], first)
     if as_json:
         print_json(compared)
     else:

@@ -1,9 +1,31 @@
 """The options that several commands share. An analysis's are named like the spec's fields."""
 
+import inspect
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
+
+from latentia.analyses.panel.recipes import RECIPES, RecipeName
+
+Command = Callable[..., None]
+
+
+def takes(*groups: Mapping[str, Any]) -> Callable[[Command], Command]:
+    """Give a command these options. They reach it as its `**options`, None where not given."""
+
+    def extend(command: Command) -> Command:
+        *own, _ = inspect.signature(command).parameters.values()
+        shared = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+            for group in groups
+            for name, kind in group.items()
+        ]
+        command.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
+        return command
+
+    return extend
 
 
 def option(metavar: str, help: str, *names: str, **more: Any) -> Any:
@@ -14,12 +36,13 @@ Host = Annotated[str | None, option("ADDRESS", "The address to listen on. Defaul
 Port = Annotated[int | None, option("N", "The port, or 0 for any free one. Default: 8000.")]
 DataDir = Annotated[Path | None, option("DIR", "Where the server keeps everything.")]
 
-File = Annotated[Path, Argument(metavar="FILE", help="The answers, one row for each person.")]
+File = Annotated[Path, Argument(metavar="FILE", help="The answers.")]
 Items = Annotated[
     list[str] | None, option("A,B,C", "The columns to model. Default: those that look like items.")
 ]
 Classes = Annotated[
-    str | None, option("1-5", "The numbers of classes, as 3, 1-5 or 2,4. Default: 1-5.")
+    str | None,
+    option("1-5", "The numbers of classes, as 3, 1-5 or 2,4. Default: 1-5; in a panel 1-4."),
 ]
 Treat = Annotated[
     Literal["categorical", "ordinal", "continuous"] | None,
@@ -52,6 +75,9 @@ Frequency = Annotated[
 ]
 Weight = Annotated[str | None, option("COLUMN", "Sampling weights.")]
 Cluster = Annotated[str | None, option("COLUMN", "Clusters, for cluster-robust standard errors.")]
+Only = Annotated[
+    list[str] | None, option("COLUMN=A,B", "Keep only the rows that have one of these values.")
+]
 Variances = Annotated[
     Literal["equal", "varying"] | None,
     Option(help="Continuous items' variances across classes. Default: equal."),
@@ -75,8 +101,75 @@ Workers = Annotated[
     option("N", "Threads for a fit. Default: one per core.", min=1, envvar="LATENTIA_WORKERS"),
 ]
 
+Waves = Annotated[
+    list[str] | None,
+    option(
+        "A1,B1",
+        "One wave's columns, with - for an item that was not asked. In long data, the column of "
+        "the wave. Default: guessed.",
+        "--wave",
+    ),
+]
+Person = Annotated[str | None, option("COLUMN", "The column that names the person.")]
+Times = Annotated[list[str] | None, option("0,1,3", "When each wave took place.")]
+Group = Annotated[str | None, option("COLUMN", "Observed groups.")]
+Recipe = Annotated[RecipeName | None, option("NAME", "The kind of model. Default: latent.")]
+Chains = Annotated[int | None, option("N", "Copies of the recipe's first chain. Default: 1.")]
+MarkovOrder = Annotated[
+    int | None, option("N", "The earlier states that a transition depends on. Default: 1.")
+]
+Stationary = Annotated[
+    bool | None, Option("--stationary", help="The same transitions in every interval.")
+]
+Measurement = Annotated[
+    Literal["equal", "first_wave_free", "free"] | None,
+    Option(help="The responses over the waves. Default: equal."),
+]
+OverChains = Annotated[
+    list[str] | None,
+    option(
+        "BLOCKS", "Which of initial, transitions and responses all chains share. Default: none."
+    ),
+]
+OverGroups = Annotated[
+    list[str] | None,
+    option("BLOCKS", "The same for groups, which can also share chains. Default: responses."),
+]
+Fixed = Annotated[
+    list[str] | None, option("CELLS=VALUE", "As in 'transitions from 3 to 1 = 0'.", "--fix")
+]
+Tied = Annotated[
+    list[str] | None, option("CELLS=CELLS", "As in 'transitions wave 2 = wave 3'.", "--tie")
+]
+Start = Annotated[
+    list[str] | None, option("CELLS=VALUE", "A starting value, written as for --fix but not held.")
+]
+Bootstrap = Annotated[int | None, option("DRAWS", "Bootstrap G², for a p that sparse data allow.")]
+Preview = Annotated[
+    bool | None, Option("--preview", help="Show the matrices, parameters and df, and fit nothing.")
+]
+Test = Annotated[
+    list[str] | None,
+    option("stationarity|measurement", "Fit the model that differs in this, and test the two."),
+]
+Layout = Annotated[
+    Literal["wide", "stacked", "stacked_pairs"] | None,
+    Option(help="The shape of a panel's saved classes. Default: wide."),
+]
+Unit = Annotated[
+    Literal["person", "pattern"] | None, Option(help="Whom they are saved for. Default: person.")
+]
+
+By = Annotated[
+    Literal[
+        "treatment", "structure", "merge", "dependence", "stationarity", "measurement", "recipe"
+    ]
+    | None,
+    option("WHAT", "What differs between the fits. Default: treatment; in a panel stationarity."),
+]
+
 Choose = Annotated[int | None, option("K", "Record that you choose the K-class model.")]
-Reason = Annotated[str, option("TEXT", "Why you choose it.")]
+Reason = Annotated[str | None, option("TEXT", "Why you choose it.")]
 Model = Annotated[
     int | None, option("K", "Show and save the K-class model. Default: your choice, or BIC's.")
 ]
@@ -89,4 +182,63 @@ IdColumn = Annotated[
 SaveClasses = Annotated[
     Path | None, option("OUT.csv", "Save each person's class and posterior probabilities.")
 ]
-Json = Annotated[bool, Option("--json", help="Print the whole result as JSON, and nothing else.")]
+Json = Annotated[
+    bool | None, Option("--json", help="Print the whole result as JSON, and nothing else.")
+]
+
+SEARCH = {"blrt": Blrt, "starts": Starts, "seed": Seed}
+ANALYSIS = {
+    "items": Items,
+    "classes": Classes,
+    "treat": Treat,
+    "categorical": Exceptions,
+    "ordinal": Exceptions,
+    "continuous": Exceptions,
+    "merge": Merges,
+    "missing": Missing,
+    "valid": Valid,
+    "order": Orders,
+    "decimal": Decimal,
+    "thousands": Thousands,
+    "only": Only,
+    "frequency": Frequency,
+    "weight": Weight,
+    "cluster": Cluster,
+    "variances": Variances,
+    "covariances": Covariances,
+    "dependent": Dependent,
+    "effort": Effort,
+    **SEARCH,
+}
+PANEL = {
+    "waves": Waves,
+    "id": Person,
+    "times": Times,
+    "group": Group,
+    "recipe": Recipe,
+    "chains": Chains,
+    "markov_order": MarkovOrder,
+    "stationary": Stationary,
+    "measurement": Measurement,
+    "equal_over_chains": OverChains,
+    "equal_over_groups": OverGroups,
+    "fixed": Fixed,
+    "tied": Tied,
+    "start": Start,
+    "bootstrap": Bootstrap,
+}
+OUTPUT = {
+    "choose": Choose,
+    "reason": Reason,
+    "model": Model,
+    "details": Details,
+    "save_classes": SaveClasses,
+    "as_json": Json,
+}
+ID = {"id_column": IdColumn}
+PANEL_OUTPUT = {"preview": Preview, "test": Test, "layout": Layout, "by": Unit}
+WORKERS = {"workers": Workers}
+
+RECIPE_LIST = "Recipes:\n\n" + "\n\n".join(
+    f"{name}: {r.explanation}" for name, r in RECIPES.items()
+)

@@ -1,21 +1,21 @@
 """What analysis commands share. A result goes to stdout, and all else to stderr."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from pydantic import BaseModel
 from rich import progress as bars
 
+from latentia.analyses.progress import Listener
 from latentia.analyses.results import FitResult, Progress
 from latentia.analyses.spec import FitSpec
 from latentia.api import display
-from latentia.api.fits import Fit
 from latentia.api.terminal import Terminal
-from latentia.data.dataset import Dataset
 
 
-def fit_with_progress(
-    dataset: Dataset, spec: FitSpec, workers: int | None, stderr: Terminal, label: str = ""
-) -> Fit:
+@contextmanager
+def progress_bar(stderr: Terminal, label: str = "") -> Iterator[Listener]:
     with bars.Progress(
         bars.BarColumn(bar_width=24),
         bars.TaskProgressColumn(),
@@ -30,12 +30,12 @@ def fit_with_progress(
         def advance(progress: Progress, _: FitResult) -> None:
             bar.update(task, completed=progress.fraction, description=label + progress.message)
 
-        return Fit.run(dataset, spec, workers, advance)
+        yield advance
 
 
 def introduce(terminal: Terminal, result: FitResult, asked: FitSpec) -> None:
     display.show_sample(terminal, result)
-    if asked.items is None:
+    if asked.kind == "fit" and asked.items is None:
         terminal.say("The items are the columns that look like items. Choose others with --items.")
 
 

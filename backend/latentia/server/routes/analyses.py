@@ -3,11 +3,10 @@
 from fastapi import APIRouter, HTTPException
 from sqlalchemy import delete, update
 
-from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import Progress
 from latentia.analyses.spec import Draws, FitSpec
-from latentia.analyses.structure import check_spec
 from latentia.api.choice import Choice
+from latentia.api.kinds import check_analysis
 from latentia.report.classes import fitted_model
 from latentia.server.folder import DataFolder
 from latentia.server.pool import WorkerPool
@@ -46,7 +45,7 @@ def start_analysis(
 ) -> AnalysisDetail:
     """Queue an analysis. A spec that cannot work is refused at once."""
     dataset = find_dataset(folder, user_id, request.dataset_id)
-    check_analysis(folder, dataset, request.spec)
+    check_analysis(load_dataset(folder, dataset.id), request.spec)
     analysis_id = queue_analysis(folder, pool, user_id, dataset, request.spec)
     return get_analysis(pool, find_analysis(folder, user_id, analysis_id))
 
@@ -164,16 +163,6 @@ def choose_model(folder: Folder, analysis: FoundAnalysis, request: NewChoice) ->
 def withdraw_choice(folder: Folder, analysis: FoundOutline) -> None:
     """Leave the analysis without a chosen model."""
     _store_choice(folder, analysis, None)
-
-
-def check_analysis(folder: DataFolder, dataset: DatasetRow, spec: FitSpec) -> None:
-    """A panel's constraints name groups and waves, which only the rows can tell."""
-    if isinstance(spec, PanelSpec):
-        from latentia.analyses.panel.preview import preview  # Loading numba would slow every start.
-
-        preview(load_dataset(folder, dataset.id), spec)
-    else:
-        check_spec(dataset.codebook, spec)
 
 
 def queue_analysis(

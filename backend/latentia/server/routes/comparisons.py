@@ -20,6 +20,7 @@ from latentia.analyses.compare import (
     labels,
     variants,
 )
+from latentia.api.kinds import check_analysis
 from latentia.errors import InputError
 from latentia.server.folder import DataFolder
 from latentia.server.pool import WorkerPool
@@ -34,7 +35,7 @@ from latentia.server.routes.access import (
     load_dataset,
     visible_outlines,
 )
-from latentia.server.routes.analyses import check_analysis, queue_analysis, summarise
+from latentia.server.routes.analyses import queue_analysis, summarise
 from latentia.server.schemas import ComparisonDetail, ComparisonMember, NewComparison
 from latentia.server.tables import AnalysisRow
 
@@ -108,8 +109,9 @@ def _start_variants(
     analysis = find_outline(folder, user_id, analysis_id)
     dataset = find_dataset(folder, user_id, analysis.dataset_id)
     specs = variants(dataset.codebook, analysis.spec, by)
+    answers = load_dataset(folder, dataset.id)
     for spec in specs:
-        check_analysis(folder, dataset, spec)
+        check_analysis(answers, spec)
     with _starting:
         with folder.transaction() as db:
             others = db.scalars(visible_outlines(user_id).filter_by(dataset_id=dataset.id)).all()

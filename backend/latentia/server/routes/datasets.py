@@ -27,7 +27,7 @@ def list_examples() -> list[ExampleInfo]:
             name=name,
             title=example.title,
             description=example.description,
-            kind=getattr(example, "kind", "fit"),
+            kind=example.kind,
         )
         for name, example in EXAMPLES.items()
     ]
