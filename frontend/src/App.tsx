@@ -1,9 +1,11 @@
 import { useLocation } from "preact-iso";
 import { AnalysisPage } from "./analysis/AnalysisPage";
 import { ComparisonPage } from "./comparison/ComparisonPage";
+import { PairPage } from "./comparison/PairPage";
 import { DatasetPage } from "./dataset/DatasetPage";
 import { HomePage } from "./home/HomePage";
-import { isTopic } from "./model/topics";
+import { isPairTopic, isTopic } from "./model/topics";
+import { PanelPage } from "./panel/PanelPage";
 import { NotFound } from "./parts/Unavailable";
 
 /** Chooses the page. Moving between the models of an analysis keeps the page, and its scroll. */
@@ -11,8 +13,17 @@ export function App() {
   const { path } = useLocation();
   if (path === "/") return <HomePage />;
 
-  const [, datasetId] = /^\/datasets\/([^/]+)$/.exec(path) ?? [];
-  if (datasetId) return <DatasetPage key={datasetId} id={datasetId} />;
+  const [, datasetId, panel] = /^\/datasets\/([^/]+)(\/panel)?$/.exec(path) ?? [];
+  if (datasetId) {
+    const Form = panel ? PanelPage : DatasetPage;
+    return <Form key={datasetId} id={datasetId} />;
+  }
+
+  const [, first, second, shown = "transitions"] =
+    /^\/pairs\/(\w+-\d+)\/(\w+-\d+)(?:\/(\w+))?$/.exec(path) ?? [];
+  if (first && second && isPairTopic(shown)) {
+    return <PairPage key={first + second} pair={[address(first), address(second)]} topic={shown} />;
+  }
 
   const [, comparisonId] = /^\/comparisons\/([^/]+)$/.exec(path) ?? [];
   if (comparisonId) return <ComparisonPage key={comparisonId} id={comparisonId} />;
@@ -22,4 +33,9 @@ export function App() {
     return <AnalysisPage key={id} id={id} nClasses={k ? Number(k) : undefined} topic={topic} />;
   }
   return <NotFound />;
+}
+
+function address(text: string) {
+  const [id = "", k] = text.split("-");
+  return { id, n_classes: Number(k) };
 }

@@ -17,7 +17,21 @@ export type Dataset = Schemas["DatasetDetail"];
 export type Column = Dataset["codebook"]["columns"][number];
 export type AnalysisSummary = Received<Schemas["AnalysisSummary"]>;
 export type Analysis = Received<Schemas["AnalysisDetail"]>;
-export type Spec = Received<Schemas["NewAnalysis"]["spec"]>;
+export type FitSpec = Received<Schemas["FitSpec"]>;
+export type PanelSpec = Received<Schemas["PanelSpec"]>;
+export type Spec = FitSpec | PanelSpec;
+export type PanelGuess = Received<Schemas["PanelSelection"]>;
+export type Dynamics = Required<Omit<Schemas["Null"], "n_classes">>;
+export type Place = Schemas["Place"];
+export type Block = Place["block"];
+export type Recipe = Schemas["RecipeInfo"];
+export type Preview = Schemas["Preview"];
+export type Matrix = Schemas["Matrix"];
+export type ModelAddress = Schemas["ModelAddress"];
+export type NestedTest = Schemas["NestedTest"];
+export type Recruitment = NonNullable<operations["export_recruitment"]["parameters"]["query"]>;
+/** The bootstrap likelihood ratio test, or the bootstrap of G². */
+export type TestKind = "blrt" | "bootstrap";
 export type Treatment = NonNullable<Spec["treat"]>;
 export type Model = Schemas["ClassModel"];
 export type Item = Schemas["ItemSummary"];
@@ -30,13 +44,28 @@ export type Table = Schemas["Table"];
 export type Row = Table["rows"][number];
 export type Cell = Row["cells"][number];
 export type Offer = Schemas["Offer"];
-export type Section = Omit<Schemas["Section"], "figure"> & { figure: PlotlyFigure | null };
+export interface Section extends Omit<Schemas["Section"], "figure" | "parts"> {
+  figure: PlotlyFigure | null;
+  parts: Section[];
+}
 export type Topic = operations["get_evidence"]["parameters"]["path"]["topic"];
 export type Report = NonNullable<Awaited<ReturnType<typeof api.report>>>;
 export type ProfileStyle = "lines" | "bars";
 
 export const isActive = (status: Analysis["blrt_status"]) =>
   status === "queued" || status === "running";
+
+export const isPanel = (spec: Spec): spec is PanelSpec => spec.kind === "panel";
+
+/** Only the result knows how many states a manifest chain has. */
+export const classesOf = ({ spec, result }: Analysis) => (result?.spec ?? spec).classes ?? [];
+
+/** A test is queued only once every model has been fitted. */
+export const isPastFit = ({ blrt_status, bootstrap_status }: AnalysisSummary) =>
+  Boolean(blrt_status ?? bootstrap_status);
+
+export const isFitting = (analysis: AnalysisSummary) =>
+  isActive(analysis.status) && !isPastFit(analysis);
 
 /** A message for the user. The status is 0 if the server did not answer. */
 export class ApiError extends Error {
@@ -87,12 +116,31 @@ export const api = {
   status: (id: string) => unwrap(GET("/api/analyses/{id}/status", at({ id }))),
   cancelAnalysis: (id: string) => unwrap(POST("/api/analyses/{id}/cancel", at({ id }))),
   deleteAnalysis: (id: string) => unwrap(DELETE("/api/analyses/{id}", at({ id }))),
-  startBlrt: (id: string, draws: Draws) =>
-    unwrap(POST("/api/analyses/{id}/blrt", { ...at({ id }), body: { draws } })),
-  cancelBlrt: (id: string) => unwrap(POST("/api/analyses/{id}/blrt/cancel", at({ id }))),
+  startTest: (id: string, kind: TestKind, draws: Draws) =>
+    unwrap(
+      kind === "blrt"
+        ? POST("/api/analyses/{id}/blrt", { ...at({ id }), body: { draws } })
+        : POST("/api/analyses/{id}/bootstrap", { ...at({ id }), body: { draws: Number(draws) } }),
+    ),
+  cancelTest: (id: string, kind: TestKind) =>
+    unwrap(POST(`/api/analyses/{id}/${kind}/cancel`, at({ id }))),
   choose: (id: string, body: Choice) =>
     unwrap(PUT("/api/analyses/{id}/choice", { ...at({ id }), body })),
   withdrawChoice: (id: string) => unwrap(DELETE("/api/analyses/{id}/choice", at({ id }))),
+
+  recipes: () => unwrap(GET("/api/recipes")),
+  panelGuess: (id: string) => unwrap(GET("/api/datasets/{id}/panel-guess", at({ id }))),
+  preview: (dataset_id: string, spec: PanelSpec) =>
+    unwrap(POST("/api/panels/preview", { body: { dataset_id, spec } })),
+  nestedTest: (first: ModelAddress, second: ModelAddress) =>
+    unwrap(POST("/api/panels/nested", { body: { first, second } })),
+  pairTable: ({ id, n_classes: k }: ModelAddress, other: ModelAddress) =>
+    unwrap(
+      GET(
+        "/api/analyses/{id}/models/{k}/beside/{other_id}/{other_k}",
+        at({ id, k, other_id: other.id, other_k: other.n_classes }),
+      ),
+    ),
 
   startComparison: (body: NewComparison) => unwrap(POST("/api/comparisons", { body })),
   comparison: (id: string) => unwrap(GET("/api/comparisons/{id}", at({ id }))),
@@ -118,6 +166,8 @@ export const api = {
         params: { path: { id, k }, query: { style } },
       }),
     ).then(asFigure),
+  inheritNames: (id: string, earlier_id: string) =>
+    unwrap(POST("/api/analyses/{id}/names/from/{earlier_id}", at({ id, earlier_id }))),
   nameClasses: (id: string, names: string[]) =>
     unwrap(
       PUT("/api/analyses/{id}/models/{k}/names", {
@@ -131,4 +181,8 @@ export const api = {
 
 export function membershipUrl(id: string, k: number, id_column: string) {
   return `/api/analyses/${id}/models/${k}/classes.csv?${new URLSearchParams({ id_column })}`;
+}
+
+export function recruitmentUrl(id: string, k: number, query: Record<keyof Recruitment, string>) {
+  return `/api/analyses/${id}/models/${k}/recruitment.csv?${new URLSearchParams(query)}`;
 }

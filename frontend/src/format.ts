@@ -1,4 +1,4 @@
-import type { Spec } from "./api";
+import { isPanel, type PanelSpec, type Spec } from "./api";
 
 // The server's tables use English digits and separators, so the rest of the page does too.
 const LOCALE = "en";
@@ -22,13 +22,20 @@ export function percent(share: number, decimals = 0) {
 export const count = (n: number, one: string, many = `${one}s`) =>
   `${number(n)} ${n === 1 ? one : many}`;
 
-export const classCount = (n: number) => count(n, "class", "classes");
+export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
-export function classRange(classes: number[]) {
+/** A panel's classes are called states. */
+export const nouns = (spec: Spec) =>
+  isPanel(spec) ? { one: "state", many: "states" } : { one: "class", many: "classes" };
+
+export const classCount = (n: number, spec: Spec) => count(n, nouns(spec).one, nouns(spec).many);
+
+export function classRange(spec: Spec) {
+  const { classes = [] } = spec;
   const [first = 1, last = 1] = [classes[0], classes.at(-1)];
-  if (first === last) return classCount(first);
+  if (first === last) return classCount(first, spec);
   const unbroken = last - first + 1 === classes.length;
-  return `${unbroken ? `${first} to ${last}` : classes.join(", ")} classes`;
+  return `${unbroken ? `${first} to ${last}` : classes.join(", ")} ${nouns(spec).many}`;
 }
 
 export const date = (iso: string) =>
@@ -46,6 +53,8 @@ export function someOf(names: string[]) {
 export function settingsOf(spec: Spec) {
   const { treat, variances, covariances, merge, dependent, weight, cluster, starts, effort } = spec;
   const settings = [
+    ...(isPanel(spec) ? dynamicsOf(spec) : []),
+    ...rowFilters(spec),
     treat,
     ...(["categorical", "ordinal", "continuous"] as const).map(
       (each) => spec[each]?.length && `${spec[each].length} ${each}`,
@@ -59,4 +68,23 @@ export function settingsOf(spec: Spec) {
     starts ? count(starts, "start") : effort !== 1 && `search effort ${effort}`,
   ];
   return settings.filter((setting) => typeof setting === "string").filter(Boolean);
+}
+
+export const rowFilters = ({ only = {} }: Pick<Spec, "only">) =>
+  Object.entries(only).map(([column, values]) => `only ${column} ${values.join(", ")}`);
+
+function dynamicsOf(spec: PanelSpec) {
+  const { recipe = "latent", chains = 1, markov_order = 1, measurement, fixed, tied } = spec;
+  return [
+    recipe !== "latent" && recipe.replaceAll("_", " "),
+    chains > 1 && count(chains, "chain"),
+    markov_order > 1 && `order ${markov_order}`,
+    spec.stationary && "stationary",
+    measurement === "free" && "free measurement",
+    measurement === "first_wave_free" && "free first wave",
+    spec.group && `grouped by ${spec.group}`,
+    fixed?.length && count(fixed.length, "fixed value"),
+    tied?.length && count(tied.length, "tie"),
+    spec.against && "tested against a restricted model",
+  ];
 }

@@ -7,6 +7,8 @@ import "./styles/analysis.css";
 import "./styles/tables.css";
 import "./styles/fit-table.css";
 import "./styles/comparison.css";
+import "./styles/matrices.css";
+import "./styles/panel.css";
 
 import { QueryClientProvider } from "@tanstack/preact-query";
 import { render } from "preact";

@@ -1,5 +1,15 @@
 import { keepPreviousData, QueryClient, queryOptions } from "@tanstack/preact-query";
-import { type Analysis, api, isActive, type ProfileStyle, type Topic } from "./api";
+import {
+  type Analysis,
+  api,
+  isActive,
+  isFitting,
+  isPastFit,
+  type ModelAddress,
+  type PanelSpec,
+  type ProfileStyle,
+  type Topic,
+} from "./api";
 
 const POLL_MS = 150;
 const BOOTSTRAP_POLL_MS = 400;
@@ -16,7 +26,7 @@ export const queryClient = new QueryClient({
 /** The old answer stays up while that of a new key loads. */
 const steady = { placeholderData: keepPreviousData };
 
-/** What is drawn from an analysis's result. The bootstrap test changes only a part of that. */
+/** What is drawn from an analysis's result. A bootstrap changes only a part of that. */
 const reports = (id: string) => ["reports", id];
 const testReports = (id: string) => [...reports(id), "with tests"];
 
@@ -42,9 +52,10 @@ export const queries = {
       queryKey: ["analysis", id],
       queryFn: () => follow(id),
       refetchInterval: ({ state: { data, error } }) => {
-        if (!data || !(isActive(data.status) || isActive(data.blrt_status))) return false;
+        if (!data || ![data.status, data.blrt_status, data.bootstrap_status].some(isActive))
+          return false;
         // Polling outlasts an error, because a restarted server picks the job up again.
-        return error ? SLOW_POLL_MS : data.blrt_status ? BOOTSTRAP_POLL_MS : POLL_MS;
+        return error ? SLOW_POLL_MS : isPastFit(data) ? BOOTSTRAP_POLL_MS : POLL_MS;
       },
     }),
 
@@ -67,7 +78,7 @@ export const queries = {
 
   evidence: (id: string, k: number, topic: Topic) =>
     queryOptions({
-      queryKey: [...(topic === "tests" ? testReports : reports)(id), topic, k],
+      queryKey: [...(topic === "tests" || topic === "fit" ? testReports : reports)(id), topic, k],
       queryFn: () => api.evidence(id, k, topic),
       ...steady,
     }),
@@ -75,6 +86,19 @@ export const queries = {
   advice: (id: string) => unchanging(["advice", id], () => api.advice(id)),
 
   variations: (id: string) => unchanging(["variations", id], () => api.variations(id)),
+
+  recipes: () => unchanging(["recipes"], api.recipes),
+
+  panelGuess: (id: string) => unchanging(["panel guess", id], () => api.panelGuess(id)),
+
+  preview: (id: string, spec: PanelSpec) =>
+    unchanging(["preview", id, spec], () => api.preview(id, spec)),
+
+  nestedTest: (...pair: [ModelAddress, ModelAddress]) =>
+    unchanging(["nested test", pair], () => api.nestedTest(...pair)),
+
+  pairTable: (...pair: [ModelAddress, ModelAddress]) =>
+    unchanging(["pair table", pair], () => api.pairTable(...pair)),
 
   comparison: (id: string) =>
     queryOptions({
@@ -88,7 +112,7 @@ export const queries = {
     unchanging(["comparison report", id], () => api.comparisonReport(id)),
 };
 
-function unchanging<Data>(queryKey: string[], queryFn: () => Promise<Data>) {
+function unchanging<Data>(queryKey: unknown[], queryFn: () => Promise<Data>) {
   return queryOptions({ queryKey, queryFn, staleTime: Infinity });
 }
 
@@ -99,13 +123,27 @@ function unchanging<Data>(queryKey: string[], queryFn: () => Promise<Data>) {
 async function follow(id: string): Promise<Analysis> {
   const known = () => queryClient.getQueryData<Analysis>(["analysis", id]);
   const before = known();
-  if (!before) return api.analysis(id);
-  let news = await api.status(id);
-  if (news.revision !== before.revision) {
-    if (!before.blrt_status) news = await api.analysis(id);
-    await reload(before.blrt_status ? testReports(id) : reports(id));
-  }
-  return { ...before, ...known(), ...news };
+  let news = before ? await api.status(id) : await api.analysis(id);
+  const testing = before && isPastFit(before);
+  const changed = before && news.revision !== before.revision;
+  if (changed && !testing) news = await api.analysis(id);
+  const analysis = { ...before, ...known(), ...news } as Analysis;
+  const names = await inheritNames(analysis);
+  if (changed || names) await reload(testing && !names ? testReports(id) : reports(id));
+  return { ...analysis, ...known(), ...news, ...(names && { class_names: names }) };
+}
+
+/** By the ID of a refit: the analysis that it was made from. */
+const origins = new Map<string, string>();
+
+export const noteOrigin = (id: string, earlier: string) => origins.set(id, earlier);
+
+/** Once, when a refit has its models. If the earlier analysis is gone, they stay unnamed. */
+async function inheritNames(analysis: Analysis) {
+  const earlier = origins.get(analysis.id);
+  if (!earlier || isFitting(analysis)) return;
+  origins.delete(analysis.id);
+  return api.inheritNames(analysis.id, earlier).catch(() => undefined);
 }
 
 async function reload(queryKey: string[]) {

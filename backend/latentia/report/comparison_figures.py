@@ -14,7 +14,7 @@ from latentia.report.profile_panels import Panel, model_levels, panels_figure
 from latentia.report.text import class_count
 
 
-def ranking_figure(comparison: Comparison, group: Group) -> Json:
+def ranking_figure(comparison: Comparison, group: Group, x_title: str) -> Json:
     """BIC by number of classes, with a line for each fit and a filled marker at the lowest."""
     best, traces = group.best["bic"], []
     for position, i in enumerate(group.fits):
@@ -22,7 +22,7 @@ def ranking_figure(comparison: Comparison, group: Group) -> Json:
         line = criterion_line(fit.models, "bic", best.n_classes if leads else None, position, leads)
         traces.append(line | {"name": inert(fit.label, 48, 1)})
     classes = sorted({model.n_classes for i in group.fits for model in comparison.fits[i].models})
-    return criterion_figure(traces, "BIC", {k: str(k) for k in classes})
+    return criterion_figure(traces, x_title, "BIC", {k: str(k) for k in classes})
 
 
 def selected_profiles(comparison: Comparison, results: list[FitResult]) -> Json | None:

@@ -12,7 +12,7 @@ _HEIGHT = 260
 _GAP_TICKS = [0, *(step * 10**power for power in range(8) for step in (1, 3))]
 
 
-def null_distribution(test: Blrt) -> Json:
+def null_distribution(test: Blrt, title: str) -> Json:
     """The draws, with the real data's statistic among them or pointed to beyond the edge."""
     low, high = min(test.draws), max(test.draws)
     # A statistic far beyond the draws would squeeze them into one bar.
@@ -35,7 +35,7 @@ def null_distribution(test: Blrt) -> Json:
         [bars],
         _HEIGHT,
         margin={"l": 8, "r": 16, "t": 28, "b": 8},
-        xaxis=axis("Statistic, if the smaller model is true", showgrid=False),
+        xaxis=axis(title, showgrid=False),
         yaxis=axis("Draws", tickformat=",d", **({"dtick": 1} if len(test.draws) < 20 else {})),
         shapes=[line | {"x0": test.statistic, "x1": test.statistic}] if in_view else [],
         annotations=[label],

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from latentia.analyses.choice import CRITERIA, Criterion
+from latentia.analyses.panel.results import PanelModel
 from latentia.analyses.results import FitResult
 from latentia.report.classes import fitted_model, named_classes
 from latentia.report.colours import GREY, INK, WHITE
@@ -13,6 +14,7 @@ from latentia.report.plotting import MARKERS, Json, axis, figure, message_figure
 from latentia.report.profile_bars import profile_bars
 from latentia.report.profile_lines import profile_lines
 from latentia.report.residual_map import residual_map
+from latentia.report.states import worded
 from latentia.report.verdict import Models, choices
 
 _DASHES = ("dot", "dash", "solid")
@@ -29,7 +31,7 @@ def elbow_figure(result: FitResult) -> Json:
     ]
     flagged = {model.n_classes for model in result.models if model.flags}
     ticks = {k: f"{k} ⚠" if k in flagged else str(k) for k in result.spec.classes}
-    return criterion_figure(traces, "Criterion", ticks)
+    return criterion_figure(traces, worded(result, "Number of classes"), "Criterion", ticks)
 
 
 def profile_figure(
@@ -49,7 +51,9 @@ def topic_figure(result: FitResult, n_classes: int, topic: Topic) -> Json | None
     model = fitted_model(result, n_classes)
     match topic:
         case "tests" if model.blrt and model.blrt.draws:
-            return null_distribution(model.blrt)
+            return null_distribution(model.blrt, "Statistic, if the smaller model is true")
+        case "fit" if isinstance(model, PanelModel) and model.bootstrap and model.bootstrap.draws:
+            return null_distribution(model.bootstrap, "G², if the model is true")
         case "fit" if model.residuals:
             return residual_map(result, model)
         case "search" if model.search and model.search.maxima:
@@ -57,13 +61,13 @@ def topic_figure(result: FitResult, n_classes: int, topic: Topic) -> Json | None
     return None
 
 
-def criterion_figure(lines: list[Json], title: str, ticks: dict[int, str]) -> Json:
+def criterion_figure(lines: list[Json], x_title: str, title: str, ticks: dict[int, str]) -> Json:
     return figure(
         lines,
         height=340,
         hovermode="x unified",
         xaxis=axis(
-            "Number of classes",
+            x_title,
             tickvals=list(ticks),
             ticktext=list(ticks.values()),
             range=[min(ticks) - 0.3, max(ticks) + 0.3],

@@ -16,6 +16,7 @@ class Offer(Record):
 
     label: str
     changes: dict[str, Any] = Field(description="The settings in which its spec differs.")
+    nested: bool = Field(default=False, description="Whether it is fitted for a nested test.")
 
 
 def harder_search(spec: FitSpec) -> Offer | None:

@@ -5,7 +5,7 @@ from latentia.analyses.panel.results import PanelModel
 from latentia.analyses.results import ClassModel, Part
 from latentia.analyses.spec import FitSpec
 from latentia.report.table import Cell, Table, columns, row
-from latentia.report.text import format_number, format_p
+from latentia.report.text import format_number, format_p, sentence_case
 
 _SPARSE = (
     "The table is too sparse for these p-values: fewer than 5 people are expected in too many of "
@@ -85,7 +85,7 @@ def parameters(model: ClassModel) -> Table:
         title="Parameters",
         note="A fixed cell costs none, and cells that are tied cost one together.",
         columns=columns(part="Part", n_parameters="Free parameters"),
-        rows=[row(part[0].upper() + part[1:], f"{n:,}") for part, n in counts.items()],
+        rows=[row(sentence_case(part), f"{n:,}") for part, n in counts.items()],
     )
 
 

@@ -25,6 +25,7 @@ from latentia.report.profile_lines import (
     on_one_axis,
     standardised,
 )
+from latentia.report.states import worded
 
 _TITLE_LINE, _FOOTER, _LABELS, _NARROWEST_PANEL = 16, 56, 280, 112  # pixels
 
@@ -40,7 +41,7 @@ class Panel:
 def profile_panels(result: FitResult, names: ClassNames) -> Json:
     panels = [
         Panel(
-            f"<b>{model_title(model)}</b>",
+            f"<b>{worded(result, model_title(model))}</b>",
             model_levels(result, model),
             latent_classes(model, names.get(str(model.n_classes))),
         )
@@ -49,7 +50,9 @@ def profile_panels(result: FitResult, names: ClassNames) -> Json:
         if model.profiles and model.n_classes > 1
     ]
     if not panels:
-        return message_figure("Profiles appear for models with two or more classes.")
+        return message_figure(
+            worded(result, "Profiles appear for models with two or more classes.")
+        )
     return panels_figure(panels)
 
 

@@ -1,24 +1,22 @@
 """Tables, each with the figure that belongs with it."""
 
+from latentia.analyses.choice import suggested_model
 from latentia.analyses.compare import Comparison
-from latentia.analyses.record import Record
+from latentia.analyses.panel.results import PanelModel, PanelResult
 from latentia.analyses.results import FitResult
+from latentia.errors import InputError
 from latentia.report.class_tree import class_tree
-from latentia.report.classes import ClassNames
+from latentia.report.classes import ClassNames, fitted_model, named_classes
 from latentia.report.comparison_figures import ranking_figure, selected_profiles
 from latentia.report.comparison_tables import agreement_tables, ranked_groups, ranking, selections
 from latentia.report.figures import topic_figure
 from latentia.report.model_tables import Topic, topic_tables
-from latentia.report.plotting import Json
+from latentia.report.panel_offers import restriction_tests
+from latentia.report.panel_sections import PanelTopic, flow_section, panel_sections
 from latentia.report.profile_panels import profile_panels
-from latentia.report.table import Table
-
-
-class Section(Record):
-    """A figure on its own takes its title and note from a table without rows."""
-
-    table: Table
-    figure: Json | None = None
+from latentia.report.states import in_states, is_panel, table_in_states, worded
+from latentia.report.table import Section, Table
+from latentia.report.text import class_count
 
 
 def lineage_sections(result: FitResult, names: ClassNames) -> list[Section]:
@@ -28,28 +26,62 @@ def lineage_sections(result: FitResult, names: ClassNames) -> list[Section]:
         "A clean split suggests a real subgroup; a sliver drawn from several classes may be noise.",
     )
     panels = Table(title="Profiles of every model", note="The colours are those of the tree.")
-    return [
-        Section(table=tree, figure=class_tree(result, names)),
+    sections = [
+        Section(
+            table=table_in_states(tree) if is_panel(result) else tree,
+            figure=class_tree(result, names),
+        ),
         Section(table=panels, figure=profile_panels(result, names)),
     ]
+    if isinstance(result, PanelResult) and isinstance(best := suggested_model(result), PanelModel):
+        states = named_classes(result, best, names.get(str(best.n_classes)))
+        title = in_states(f"Flow across the waves, with {class_count(best.n_classes)} (lowest BIC)")
+        sections.insert(0, flow_section(result, best, states, title))
+    return sections
 
 
 def topic_sections(
-    result: FitResult, n_classes: int, topic: Topic, class_names: list[str] | None
+    result: FitResult, n_classes: int, topic: Topic | PanelTopic, class_names: list[str] | None
 ) -> list[Section]:
+    match topic:
+        case "transitions" | "change" | "measurement":
+            model = fitted_model(result, n_classes)
+            if not (isinstance(result, PanelResult) and isinstance(model, PanelModel)):
+                raise InputError(
+                    f"Only a panel has the topic '{topic}'. This analysis has one wave."
+                )
+            return panel_sections(result, model, named_classes(result, model, class_names), topic)
     tables = topic_tables(result, n_classes, topic, class_names)
     figure = topic_figure(result, n_classes, topic)
-    return [Section(table=t, figure=figure if t is tables[-1] else None) for t in tables]
+    sections = [Section(table=t, figure=figure if t is tables[-1] else None) for t in tables]
+    if topic == "tests" and isinstance(result, PanelResult):
+        sections += _restrictions(result, n_classes)
+    return sections
+
+
+def _restrictions(result: PanelResult, n_classes: int) -> list[Section]:
+    notes = {
+        "transitions": "Do people move in the same way in every interval, and in every group?",
+        "responses": "Do the states mean the same throughout? If not, change is hard to read.",
+    }
+    how = "A test fits the other model, and shows both side by side."
+    return [
+        Section(table=Table(title=f"Equal {block}", note=f"{notes[block]} {how}"), offers=offers)
+        for block, offers in restriction_tests(result, n_classes).items()
+        if offers
+    ]
 
 
 def comparison_sections(comparison: Comparison, results: list[FitResult]) -> list[Section]:
     """`results` are those of the comparison's fits."""
     sections = [Section(table=selections(comparison))]
     for group in ranked_groups(comparison):
-        figure = ranking_figure(comparison, group)
+        figure = ranking_figure(comparison, group, worded(results[0], "Number of classes"))
         sections.append(Section(table=ranking(comparison, group), figure=figure))
-    if profiles := selected_profiles(comparison, results):
+    if not is_panel(results[0]) and (profiles := selected_profiles(comparison, results)):
         note = "A class has the colour of the class that it is paired with in the first fit."
         heading = Table(title="Profiles of the models that BIC selects", note=note)
         sections.append(Section(table=heading, figure=profiles))
+    if is_panel(results[0]):
+        return [each.model_copy(update={"table": table_in_states(each.table)}) for each in sections]
     return sections + [Section(table=table) for table in agreement_tables(comparison)]

@@ -1,5 +1,7 @@
 """A table of ready-made text, which every interface only has to lay out."""
 
+from typing import Any
+
 from pydantic import Field
 
 from latentia.analyses.record import Record
@@ -47,6 +49,16 @@ class Table(Record):
     rows: list[Row] = Field(default=[])
     n_labels: int = Field(default=1, description="How many leading columns name the row.")
     offer: Offer | None = None
+
+
+class Section(Record):
+    """A table with its figure. A table without rows lends its title and note to the rest."""
+
+    table: Table
+    figure: dict[str, Any] | None = None
+    parts: list["Section"] = Field(default=[], description="One for each wave, group or item.")
+    parts_at_once: int = Field(default=1, description="How many of them to show together.")
+    offers: list[Offer] = Field(default=[])
 
 
 def row(*cells: Cell | str, offer: Offer | None = None) -> Row:

@@ -40,6 +40,10 @@ def wave_names(labels: Sequence[str]) -> list[str]:
     return [f"Wave {label}" if label.isdigit() and len(label) < 4 else label for label in labels]
 
 
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def joined(words: Sequence[str]) -> str:
     *others, last = words
     return f"{', '.join(others)} and {last}" if others else last

@@ -10,7 +10,7 @@ from latentia.analyses.results import ClassModel, FitResult
 from latentia.analyses.spec import FitSpec
 from latentia.report.indices import COLUMNS
 from latentia.report.states import worded
-from latentia.report.text import class_count, joined
+from latentia.report.text import class_count, joined, sentence_case
 
 ALPHA = 0.05
 TESTS = {"almr_p": "the aLMR test", "blrt_p": "the bootstrap test"}
@@ -86,7 +86,9 @@ def _verdict(result: FitResult) -> str:
         sentences.append(f"But {'; '.join(dissent)}.")
     if insatiable:
         verb = "finds" if len(insatiable) == 1 else "find"
-        sentences.append(f"{_opening(joined(insatiable))} {verb} every added class significant.")
+        sentences.append(
+            f"{sentence_case(joined(insatiable))} {verb} every added class significant."
+        )
     if (largest if TESTS["almr_p"] in insatiable else chosen.get("almr_p", 0)) > suggested:
         sentences.append("The aLMR is known to point to too many classes.")
     if suggested == largest:
@@ -138,7 +140,3 @@ def _names(keys: list[str]) -> list[str]:
     criteria = [COLUMNS[key].title for key in keys if key in CRITERIA]
     tests = [TESTS[key] for key in keys if key in TESTS]
     return (["every criterion"] if len(criteria) == len(CRITERIA) else criteria) + tests
-
-
-def _opening(text: str) -> str:
-    return text[0].upper() + text[1:]

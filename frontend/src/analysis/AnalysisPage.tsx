@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/preact-query";
-import { type Analysis, isActive, type Topic } from "../api";
+import { type Analysis, isActive, isPanel, type Recipe, type Topic } from "../api";
 import { CompareMenu } from "../comparison/CompareMenu";
-import { classRange, count, settingsOf } from "../format";
+import { classRange, count, nouns, settingsOf } from "../format";
 import { ModelSection } from "../model/ModelSection";
 import { ErrorNotice, Notes } from "../parts/Notice";
 import { Page, Simulated } from "../parts/Page";
@@ -31,15 +31,17 @@ interface Props extends View {
 function Results({ analysis, pollError, ...view }: Props) {
   const dataset = useQuery(queries.dataset(analysis.dataset_id));
   const report = useQuery(queries.report(analysis));
+  const recipes = useQuery({ ...queries.recipes(), enabled: isPanel(analysis.spec) });
   if (!dataset.data) return <Unavailable error={dataset.error} />;
 
-  const { id, spec, result } = analysis;
-  const title = kindOfAnalysis(analysis);
-  const settings = settingsUrl(analysis.dataset_id, id);
+  const { spec, result } = analysis;
+  const title = kindOfAnalysis(analysis, recipes.data);
+  const settings = settingsUrl(analysis);
   const facts = [
     result && count(result.n, "person", "people"),
     result && count(result.items.length, "item"),
-    classRange(spec.classes ?? []),
+    result && "waves" in result && count(result.waves.length, "wave"),
+    classRange(result?.spec ?? spec),
     ...settingsOf(spec),
   ];
 
@@ -74,14 +76,23 @@ function Results({ analysis, pollError, ...view }: Props) {
         </>
       ) : (
         isActive(analysis.status) && (
-          <p class="empty">The fit table will appear here, one row for each number of classes.</p>
+          <p class="empty">
+            The fit table will appear here, one row for each number of {nouns(spec).many}.
+          </p>
         )
       )}
     </Page>
   );
 }
 
-function kindOfAnalysis({ result }: Analysis) {
+function kindOfAnalysis({ spec, result }: Analysis, recipes?: Recipe[]) {
+  if (isPanel(spec)) {
+    if (spec.recipe !== "latent") {
+      return `${recipes?.find(({ name }) => name === spec.recipe)?.title ?? "Markov"} model`;
+    }
+    const nItems = (result?.items ?? spec.waves?.[0] ?? spec.items)?.length;
+    return nItems === 1 ? "Latent Markov model" : "Latent transition analysis";
+  }
   const treatments = new Set(result?.items.map((item) => item.treat));
   if (!treatments.has("continuous")) return result ? "Latent class analysis" : "Analysis";
   return treatments.size === 1 ? "Latent profile analysis" : "Latent class analysis, mixed items";

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/preact-query";
 import { useEffect, useState } from "preact/hooks";
-import { type Analysis, api, type Draws, isActive } from "../api";
+import { type Analysis, api, type Draws, isActive, type TestKind } from "../api";
 import { count } from "../format";
 import { Field } from "../parts/fields";
 import { Dialog } from "../parts/Dialog";
@@ -10,37 +10,53 @@ import { pollNow } from "../queries";
 
 const MAX_DRAWS = 10_000;
 
-/** Starts the bootstrap test by itself, the first time, and lets the user stop or extend it. */
-export function Bootstrap({ analysis }: { analysis: Analysis }) {
-  const { id, blrt_status: status, blrt_draws: draws } = analysis;
+const KINDS = {
+  blrt: { title: "Bootstrap test", usualDraws: "auto", start: "Run" },
+  bootstrap: { title: "Bootstrap of G²", usualDraws: 200, start: "Run 200 draws" },
+} as const;
+
+interface Props {
+  analysis: Analysis;
+  kind: TestKind;
+  /** Whether it starts without being asked, the first time. */
+  byItself?: boolean;
+}
+
+/** Lets the user start, stop or extend a bootstrap. */
+export function Bootstrap({ analysis, kind, byItself = false }: Props) {
+  const { id, [`${kind}_status` as const]: status, [`${kind}_draws` as const]: draws } = analysis;
+  const { title, usualDraws, start } = KINDS[kind];
   const [asking, setAsking] = useState(false);
   const { mutate, error } = useMutation({
-    mutationFn: (draws: Draws | null) => (draws ? api.startBlrt(id, draws) : api.cancelBlrt(id)),
+    mutationFn: (draws: Draws | null) =>
+      draws ? api.startTest(id, kind, draws) : api.cancelTest(id, kind),
     onSuccess: () => pollNow(id),
   });
   useEffect(() => {
-    if (!status) mutate("auto");
-  }, [status, mutate]);
+    if (byItself && !status) mutate(usualDraws);
+  }, [byItself, status, usualDraws, mutate]);
 
-  const running = isActive(status) || (!status && !error);
+  const running = isActive(status) || (byItself && !status && !error);
   const outcome =
     status === "done"
       ? `Done, with ${typeof draws === "number" ? count(draws, "draw") : "as many draws as each decision needed"}.`
       : status === "failed"
-        ? `Failed. ${analysis.blrt_error}`
-        : "Stopped. The draws so far are kept.";
+        ? `Failed. ${analysis[`${kind}_error`]}`
+        : status
+          ? "Stopped. The draws so far are kept."
+          : "Not run yet.";
 
   return (
-    <div class="bootstrap" role="group" aria-label="Bootstrap test">
-      <strong>Bootstrap test</strong>
+    <div class="bootstrap" role="group" aria-label={title}>
+      <strong>{title}</strong>
       {running ? (
-        <Progress status={status} progress={analysis.blrt_progress} />
+        <Progress status={status} progress={analysis[`${kind}_progress`]} />
       ) : (
         <span role="status">{outcome}</span>
       )}
       {status !== "done" && (
-        <button class="text-button" onClick={() => mutate(running ? null : (draws ?? "auto"))}>
-          {running ? "Stop" : "Resume"}
+        <button class="text-button" onClick={() => mutate(running ? null : (draws ?? usualDraws))}>
+          {running ? "Stop" : status ? "Resume" : start}
         </button>
       )}
       {!running && (

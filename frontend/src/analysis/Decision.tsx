@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/preact-query";
 import { useState } from "preact/hooks";
 import { type Analysis, api, type Choice } from "../api";
-import { classCount } from "../format";
+import { classCount, nouns } from "../format";
 import { Field, SelectField } from "../parts/fields";
 import { ErrorNotice } from "../parts/Notice";
 import { updateAnalysis } from "../queries";
@@ -13,7 +13,7 @@ interface Props {
 }
 
 /** The model that the user will report, and why. */
-export function Decision({ analysis: { id, choice, result }, likeliest }: Props) {
+export function Decision({ analysis: { id, spec, choice, result }, likeliest }: Props) {
   const [edits, setEdits] = useState<Partial<Choice>>({});
   const saving = useMutation({
     mutationFn: (choice: Choice | null) =>
@@ -41,8 +41,8 @@ export function Decision({ analysis: { id, choice, result }, likeliest }: Props)
         <h3 id="decision">Your choice</h3>
         <p class={saved ? "chosen" : "muted"} role="status">
           {saved
-            ? `You chose ${classCount(choice.n_classes)}.`
-            : "Open the models near the elbow, and choose one whose classes you can explain."}
+            ? `You chose ${classCount(choice.n_classes, spec)}.`
+            : `Open the models near the elbow, and choose one whose ${nouns(spec).many} you can explain.`}
         </p>
       </div>
       <SelectField
@@ -50,7 +50,7 @@ export function Decision({ analysis: { id, choice, result }, likeliest }: Props)
         value={String(draft.n_classes)}
         options={models.map(({ n_classes: k, flags }) => [
           String(k),
-          classCount(k) + (flags.length ? " (not usable)" : ""),
+          classCount(k, spec) + (flags.length ? " (not usable)" : ""),
         ])}
         onChange={(k) => setEdits({ ...edits, n_classes: Number(k) })}
       />

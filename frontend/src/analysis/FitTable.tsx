@@ -1,5 +1,13 @@
 import { useLocation } from "preact-iso";
-import { type Analysis, type Cell, isActive, type Row, type Table, type Topic } from "../api";
+import {
+  type Analysis,
+  type Cell,
+  classesOf,
+  isActive,
+  type Row,
+  type Table,
+  type Topic,
+} from "../api";
 import { classCount } from "../format";
 import { Icon } from "../parts/Icon";
 import { CellText, TableHead } from "../report/cells";
@@ -18,7 +26,7 @@ export function FitTable(props: Props) {
   const { analysis, table, withExtras } = props;
   const columns = table.columns.filter(({ extra }) => withExtras || !extra);
   const rows = new Map(table.rows.map((row) => [row.n_classes, row]));
-  const classes = analysis.spec.classes ?? [];
+  const classes = classesOf(analysis);
 
   return (
     <div class="table fit-table">
@@ -79,7 +87,7 @@ function ModelRows(props: Props & { k: number; row: Row; columns: Table["columns
     <tbody class={`${open ? "open" : ""} ${row.flags.length ? "flagged" : ""}`} onClick={onClick}>
       <tr>
         <th scope="row" class="label">
-          <a href={url} aria-label={classCount(k)} aria-current={open}>
+          <a href={url} aria-label={classCount(k, analysis.spec)} aria-current={open}>
             {k} <Icon name="next" />
           </a>
           {k === analysis.choice?.n_classes && <span class="badge chosen">Chosen</span>}

@@ -1,17 +1,23 @@
 import { useMutation } from "@tanstack/preact-query";
 import { useLocation } from "preact-iso";
-import { type Analysis, api, type Offer } from "../api";
+import { type Analysis, api, isPanel, type Offer } from "../api";
+import { noteOrigin } from "../queries";
+
+type Refit = Pick<Offer, "changes"> & Partial<Offer>;
 
 /** Starts the same analysis with some settings changed, and goes to the address given for it. */
-export function useRefit({ dataset_id, spec }: Analysis, destination: (id: string) => string) {
+export function useRefit(analysis: Analysis, destination: (id: string, refit: Refit) => string) {
+  const { dataset_id, spec } = analysis;
   const { route } = useLocation();
+  // The page runs the bootstraps itself, without holding back the rest.
+  const untested = { blrt: null, ...(isPanel(spec) && { against: null, bootstrap: null }) };
   const { mutate, isPending, error } = useMutation({
-    // The page runs the bootstrap test itself, without holding back the rest.
-    mutationFn: (changes: Offer["changes"]) =>
-      api.startAnalysis(dataset_id, { ...spec, blrt: null, ...changes }),
+    mutationFn: ({ changes }: Refit) =>
+      api.startAnalysis(dataset_id, { ...spec, ...untested, ...changes }),
+    onSuccess: ({ id }) => noteOrigin(id, analysis.id),
   });
-  function refit({ changes }: Pick<Offer, "changes">) {
-    if (!isPending) mutate(changes, { onSuccess: ({ id }) => route(destination(id)) });
+  function refit(offer: Refit) {
+    if (!isPending) mutate(offer, { onSuccess: ({ id }) => route(destination(id, offer)) });
   }
   return { refit, error };
 }

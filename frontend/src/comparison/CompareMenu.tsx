@@ -14,6 +14,12 @@ const VARIATIONS: Record<Variation, [title: string, detail: string]> = {
   structure: ["Variance structures", "Every number of classes with every structure"],
   merge: ["Merged and unmerged", "This fit beside one with the original categories"],
   dependence: ["With and without dependence", "Whether the dependent pairs are worth their cost"],
+  stationarity: [
+    "Stationary and not",
+    "Every number of states, with and without equal transitions",
+  ],
+  measurement: ["Equal and free measurement", "Every number of states, measured alike or by wave"],
+  recipe: ["Kinds of model", "Manifest, latent, mover-stayer and the other named models"],
 };
 
 export function CompareMenu({ analysis }: { analysis: Analysis }) {

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from "@tanstack/preact-query";
-import { api, type Comparison, isActive } from "../api";
+import { api, type Comparison, isActive, isFitting } from "../api";
 import { classCount, count } from "../format";
 import { Icon } from "../parts/Icon";
 import { ErrorNotice, Notice } from "../parts/Notice";
@@ -22,7 +22,7 @@ function Compared({ comparison, pollError }: { comparison: Comparison; pollError
   const { id, status, analyses } = comparison;
   const dataset = useQuery(queries.dataset(comparison.dataset_id));
   const report = useQuery({ ...queries.comparisonReport(id), enabled: status === "done" });
-  const unfinished = analyses.filter((member) => isActive(member.status) && !member.blrt_status);
+  const unfinished = analyses.filter(isFitting);
   const cancel = useMutation({
     mutationFn: () => Promise.all(unfinished.map((member) => api.cancelAnalysis(member.id))),
   });
@@ -71,8 +71,8 @@ function Compared({ comparison, pollError }: { comparison: Comparison; pollError
 }
 
 function Member(props: { member: Comparison["analyses"][number]; selected?: number }) {
-  const { id, label, status, progress, error } = props.member;
-  const done = props.selected ? `Lowest BIC with ${classCount(props.selected)}` : "Finished";
+  const { id, spec, label, status, progress, error } = props.member;
+  const done = props.selected ? `Lowest BIC with ${classCount(props.selected, spec)}` : "Finished";
   return (
     <li>
       <a class="card" href={analysisUrl(id)}>

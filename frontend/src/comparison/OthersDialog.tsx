@@ -14,7 +14,10 @@ export function OthersDialog({ analysis, onClose }: { analysis: Analysis; onClos
   const { route } = useLocation();
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
   const all = useQuery(queries.analyses(analysis.dataset_id));
-  const others = all.data?.filter(({ id, status }) => id !== analysis.id && status === "done");
+  const others = all.data?.filter(
+    ({ id, status, spec }) =>
+      id !== analysis.id && status === "done" && spec.kind === analysis.spec.kind,
+  );
   const start = useMutation({
     mutationFn: () => api.startComparison({ analysis_ids: [analysis.id, ...ticked] }),
     onSuccess: ({ id }) => route(comparisonUrl(id)),
@@ -29,7 +32,7 @@ export function OthersDialog({ analysis, onClose }: { analysis: Analysis; onClos
       onClose={onClose}
     >
       {others?.length === 0 ? (
-        <p class="empty">These data have no other finished analysis yet.</p>
+        <p class="empty">These data have no other finished analysis of this kind yet.</p>
       ) : (
         <fieldset class="options" aria-label="Analyses">
           {others?.map((other) => (

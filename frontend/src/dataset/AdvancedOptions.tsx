@@ -11,7 +11,7 @@ export function AdvancedOptions({ columns, choices, change }: ChoicesProps) {
     <div class="stack">
       <SelectField<Choices["treat"]>
         label="Treat items as"
-        hint="You can also set this for each item in the list."
+        hint="You can also set this beside each item."
         value={choices.treat}
         options={[
           ["", "Automatic"],

@@ -1,18 +1,18 @@
 import { useQuery } from "@tanstack/preact-query";
-import { useMemo, useState } from "preact/hooks";
-import { useLocation } from "preact-iso";
+import { useState } from "preact/hooks";
 import type { AnalysisSummary, Dataset } from "../api";
 import { count } from "../format";
-import { Notes } from "../parts/Notice";
-import { Page, Simulated } from "../parts/Page";
+import { Notes, Notice } from "../parts/Notice";
 import { Unavailable } from "../parts/Unavailable";
 import { queries } from "../queries";
-import { type Choices, initialChoices } from "./choices";
+import { panelUrl } from "../urls";
+import { chosenItems, toSpec } from "./choices";
 import { ColumnList } from "./ColumnList";
+import { DatasetFrame } from "./DatasetFrame";
 import { EarlierAnalyses } from "./EarlierAnalyses";
-import { FitForm } from "./FitForm";
+import { ClassRange, FitForm } from "./FitForm";
 import { Questions } from "./Questions";
-import { asRead } from "./reading";
+import { useChoices, useEarlier } from "./useChoices";
 
 export function DatasetPage({ id }: { id: string }) {
   const dataset = useQuery(queries.dataset(id));
@@ -25,44 +25,52 @@ export function DatasetPage({ id }: { id: string }) {
 
 function Setup({ dataset, analyses }: { dataset: Dataset; analyses: AnalysisSummary[] }) {
   const { columns: originals, notes } = dataset.codebook;
-  const { query } = useLocation();
-  const [edits, setEdits] = useState<Partial<Choices>>({});
   const [advanced, setAdvanced] = useState(false);
-
-  // Coming back, the form is as it was for the analysis named in the address, or the newest.
-  const earlier = analyses.find(({ id }) => id === query.from) ?? analyses[0];
-  const spec = earlier?.spec;
-  const initial = useMemo(() => initialChoices(originals, spec), [originals, spec]);
-  const choices = { ...initial, ...edits };
-  const { marks, orders } = choices;
-  const columns = useMemo(
-    () => originals.map((column) => asRead(column, { marks, orders })),
-    [originals, marks, orders],
-  );
-  const change = (changes: Partial<Choices>) => setEdits((edits) => ({ ...edits, ...changes }));
-  const form = { columns, choices, change };
+  const earlier = useEarlier(analyses, "fit");
+  const form = useChoices(originals, earlier?.spec);
+  const nItems = chosenItems(form.columns, form.choices).length;
 
   return (
-    <Page title={dataset.name}>
-      <header class="page-heading">
-        <div>
-          <h1>{dataset.name}</h1>
-          <p>
-            {count(dataset.n_rows, "row")} · {count(dataset.n_columns, "column")}{" "}
-            {dataset.simulated && <Simulated />}
-          </p>
-        </div>
-      </header>
+    <DatasetFrame dataset={dataset} kind="fit">
       <Notes notes={notes} />
+      <PanelHint id={dataset.id} />
       <Questions originals={originals} {...form} />
       <div class="setup">
         {/* First in the tab order, so that the button is not behind a thousand tick boxes. */}
         <aside class="stack">
-          <FitForm datasetId={dataset.id} onAdvanced={setAdvanced} {...form} />
+          <FitForm
+            title="Find the classes"
+            status={nItems ? `${count(nItems, "item")} ticked` : "Tick the items to analyse"}
+            datasetId={dataset.id}
+            spec={nItems ? toSpec(form.columns, form.choices) : null}
+            earlierId={earlier?.id}
+            onAdvanced={setAdvanced}
+            {...form}
+          >
+            <ClassRange noun="classes" {...form} />
+          </FitForm>
           <EarlierAnalyses analyses={analyses} />
         </aside>
         <ColumnList originals={originals} nRows={dataset.n_rows} advanced={advanced} {...form} />
       </div>
-    </Page>
+    </DatasetFrame>
+  );
+}
+
+function PanelHint({ id }: { id: string }) {
+  const guess = useQuery(queries.panelGuess(id)).data;
+  if (!guess) return null;
+  return (
+    <Notice>
+      <div class="advice">
+        <p>
+          These data look like a panel, with{" "}
+          {guess.waves ? count(guess.waves.length, "wave") : "a row for each person and wave"}.
+        </p>
+        <a class="button small" href={panelUrl(id)}>
+          Analyse change over time
+        </a>
+      </div>
+    </Notice>
   );
 }

@@ -1,4 +1,4 @@
-import { type AnalysisSummary, api } from "../api";
+import { type AnalysisSummary, api, isPanel } from "../api";
 import { classRange, count, date, settingsOf } from "../format";
 import { DeleteButton } from "../parts/DeleteButton";
 import { analysisUrl } from "../urls";
@@ -31,7 +31,8 @@ export function AnalysisName({ analysis }: { analysis: AnalysisSummary }) {
   return (
     <span class="analysis-name">
       <strong>
-        {classRange(spec.classes ?? [])}
+        {classRange(spec)}
+        {isPanel(spec) && spec.waves && `, ${count(spec.waves.length, "wave")}`}
         {spec.items && `, ${count(spec.items.length, "item")}`}{" "}
         {status !== "done" && <span class={`badge ${status}`}>{status}</span>}
         {choice && <span class="badge chosen">Chose {choice.n_classes}</span>}

@@ -4,6 +4,8 @@ import { Icon } from "../parts/Icon";
 
 interface Props {
   answers: string[];
+  title?: string;
+  hint?: string;
   onOrder: (answers: string[]) => void;
   onClose: () => void;
 }
@@ -18,7 +20,7 @@ export function OrderDialog({ onOrder, onClose, ...props }: Props) {
 
   return (
     <Dialog
-      title="Put the answers in order"
+      title={props.title ?? "Put the answers in order"}
       action="Use this order"
       onConfirm={() => {
         onOrder(answers);
@@ -26,7 +28,9 @@ export function OrderDialog({ onOrder, onClose, ...props }: Props) {
       }}
       onClose={onClose}
     >
-      <p class="muted">Lowest first. The order applies to every item with these answers.</p>
+      <p class="muted">
+        {props.hint ?? "Lowest first. The order applies to every item with these answers."}
+      </p>
       <ol class="options order">
         {answers.map((answer, i) => (
           <li key={answer}>

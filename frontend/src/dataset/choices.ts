@@ -1,5 +1,7 @@
-import type { Column, Spec, Treatment } from "../api";
+import type { Column, FitSpec, Spec, Treatment } from "../api";
 import { fitsOrder, type Marks, type Reading } from "./reading";
+
+export const MAX_CLASSES = 30;
 
 export type Meaning = "missing" | "valid";
 
@@ -22,6 +24,9 @@ export interface Choices extends Reading {
   valid: string;
   merge: NonNullable<Spec["merge"]>;
   dependent: NonNullable<Spec["dependent"]>;
+  only: NonNullable<Spec["only"]>;
+  /** Whether an item pools several columns, and so has a name that none of them has. */
+  pooled: boolean;
   effort: number;
   starts: string;
   seed: string;
@@ -69,6 +74,8 @@ export function initialChoices(columns: Column[], spec: Spec = {}): Choices {
     valid: typed("valid"),
     merge: spec.merge ?? [],
     dependent: spec.dependent ?? [],
+    only: spec.only ?? {},
+    pooled: false,
     effort: spec.effort ?? 1,
     starts: String(spec.starts ?? ""),
     seed: String(spec.seed ?? 1),
@@ -102,16 +109,18 @@ export const hasContinuousItems = (columns: Column[], choices: Choices) =>
 /** What refits have added, as far as it applies to the items that are ticked now. */
 export function refinements(columns: Column[], choices: Choices) {
   const names = new Set(chosenItems(columns, choices).map((column) => column.name));
+  const applies = (name: string) => choices.pooled || names.has(name);
   return {
     merge: choices.merge
-      .map((each) => ({ ...each, items: each.items?.filter((name) => names.has(name)) }))
+      .map((each) => ({ ...each, items: each.items?.filter(applies) }))
       .filter(({ items }) => items?.length !== 0),
-    dependent: choices.dependent.filter((pair) => pair.every((name) => names.has(name))),
+    dependent: choices.dependent.filter((pair) => pair.every(applies)),
+    only: choices.only,
     effort: choices.effort,
   };
 }
 
-export function toSpec(columns: Column[], choices: Choices): Spec {
+export function toSpec(columns: Column[], choices: Choices): FitSpec {
   const chosen = chosenItems(columns, choices);
   const items = chosen.map((column) => column.name);
   const readAs = (marks: Marks) =>
@@ -130,7 +139,7 @@ export function toSpec(columns: Column[], choices: Choices): Spec {
   return {
     kind: "fit",
     items,
-    classes: Array.from({ length: most - fewest + 1 }, (_, i) => fewest + i),
+    classes: Array.from({ length: Math.min(most, MAX_CLASSES) - fewest + 1 }, (_, i) => fewest + i),
     treat: choices.treat || null,
     categorical: treatedAs("categorical"),
     ordinal: treatedAs("ordinal"),

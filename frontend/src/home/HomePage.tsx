@@ -8,7 +8,7 @@ import { ErrorNotice } from "../parts/Notice";
 import { Page, Simulated } from "../parts/Page";
 import { Unavailable } from "../parts/Unavailable";
 import { queries, queryClient } from "../queries";
-import { datasetUrl } from "../urls";
+import { datasetUrl, panelUrl } from "../urls";
 import { DropZone } from "./DropZone";
 
 export function HomePage() {
@@ -23,9 +23,8 @@ export function HomePage() {
   const error = datasets.error ?? examples.error;
   if (error || !datasets.data || !examples.data) return <Unavailable error={error} />;
 
-  function open(source: File | string) {
-    if (!opening.isPending)
-      opening.mutate(source, { onSuccess: ({ id }) => route(datasetUrl(id)) });
+  function open(source: File | string, formUrl = datasetUrl) {
+    if (!opening.isPending) opening.mutate(source, { onSuccess: ({ id }) => route(formUrl(id)) });
   }
   const reading = opening.isPending && opening.variables instanceof File && opening.variables.name;
 
@@ -35,8 +34,8 @@ export function HomePage() {
         <div>
           <h1>Find the groups in your survey</h1>
           <p>
-            Latent class and latent profile analysis. Choose your items, compare numbers of classes,
-            and see who answers alike.
+            Latent class, profile and transition analysis. Choose your items, see who answers alike,
+            and follow how people change.
           </p>
         </div>
         <DropZone reading={reading} onFile={open} />
@@ -47,7 +46,11 @@ export function HomePage() {
         <h2 id="examples">Or try an example</h2>
         <div class="examples">
           {examples.data.map((example) => (
-            <button key={example.name} class="card example" onClick={() => open(example.name)}>
+            <button
+              key={example.name}
+              class="card example"
+              onClick={() => open(example.name, example.kind === "panel" ? panelUrl : datasetUrl)}
+            >
               <strong>{example.title}</strong>
               <span class="muted">{example.description}</span>
               <Simulated />

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/preact-query";
 import { useState } from "preact/hooks";
 import { type Analysis, api } from "../api";
-import { percent } from "../format";
+import { capitalised, nouns, percent } from "../format";
 import { Icon } from "../parts/Icon";
 import { ErrorNotice } from "../parts/Notice";
 import { reloadReports, updateAnalysis } from "../queries";
@@ -17,7 +17,10 @@ interface Props {
 
 /** Each class's share, and its name, which is saved as the user types. */
 export function Classes({ analysis, shares, colourOf }: Props) {
-  const [names, setNames] = useState(analysis.class_names[shares.length] ?? shares.map(() => ""));
+  const [typed, setNames] = useState<string[]>();
+  const names = typed ?? analysis.class_names[shares.length] ?? shares.map(() => "");
+  const noun = nouns(analysis.spec).one;
+  const outline = analysis.result && "waves" in analysis.result ? analysis.result : null;
   const saving = useMutation({
     mutationFn: (names: string[]) => api.nameClasses(analysis.id, names),
     // One at a time, so that a slow request cannot undo a later one.
@@ -46,13 +49,15 @@ export function Classes({ analysis, shares, colourOf }: Props) {
           <li key={i} style={{ "--colour": colourOf(i), "--share": share }}>
             <p>
               <strong>{percent(share, 1)}</strong>
-              <small>Class {i + 1}</small>
+              <small>
+                {capitalised(noun)} {i + 1}
+              </small>
             </p>
             <span class="share" />
             <input
               type="text"
-              aria-label={`Name of class ${i + 1}`}
-              placeholder="Add a name"
+              aria-label={`Name of ${noun} ${i + 1}`}
+              placeholder={outline?.state_names?.[i] ?? "Add a name"}
               maxLength={200}
               value={names[i]}
               onInput={(event) => rename(i, event.currentTarget.value)}
@@ -66,7 +71,7 @@ export function Classes({ analysis, shares, colourOf }: Props) {
             <Icon name="tick" /> Names saved
           </>
         ) : (
-          "Names are saved as you type, and appear in the figures."
+          `${outline ? "The shares are averages over the waves. " : ""}Names are saved as you type, and appear in the figures.`
         )}
       </small>
       <ErrorNotice error={saving.error} />

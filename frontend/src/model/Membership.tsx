@@ -1,9 +1,6 @@
-import { useState } from "preact/hooks";
 import { type Column, membershipUrl } from "../api";
-import { asOptions, SelectField } from "../parts/fields";
 import { Icon } from "../parts/Icon";
-
-const ID_NAME = /(^|[\W_]|response|respondent|participant)id$/i;
+import { useIdColumn } from "./useIdColumn";
 
 interface Props {
   analysisId: string;
@@ -12,8 +9,7 @@ interface Props {
 }
 
 export function Membership({ analysisId, nClasses, columns }: Props) {
-  const names = columns.map(({ name }) => name);
-  const [idColumn, setIdColumn] = useState(names.find((name) => ID_NAME.test(name)) ?? "");
+  const [idColumn, idField] = useIdColumn(columns);
   return (
     <section class="membership" aria-labelledby="membership">
       <div>
@@ -23,12 +19,7 @@ export function Membership({ analysisId, nClasses, columns }: Props) {
           class.
         </p>
       </div>
-      <SelectField
-        label="Identify people by"
-        value={idColumn}
-        options={[["", "Row number"], ...asOptions(names)]}
-        onChange={setIdColumn}
-      />
+      {idField}
       <a class="button" href={membershipUrl(analysisId, nClasses, idColumn)} download="classes.csv">
         <Icon name="download" /> Download class membership (CSV)
       </a>

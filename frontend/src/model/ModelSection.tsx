@@ -1,7 +1,18 @@
 import { useQuery } from "@tanstack/preact-query";
 import { useEffect, useRef } from "preact/hooks";
-import { type Analysis, type Column, isActive, type Topic } from "../api";
-import { classCount } from "../format";
+import { Bootstrap } from "../analysis/Bootstrap";
+import {
+  type Analysis,
+  classesOf,
+  type Column,
+  isActive,
+  isFitting,
+  isPanel,
+  type Model,
+  type Topic,
+} from "../api";
+import { PairButton } from "../comparison/PairButton";
+import { classCount, nouns } from "../format";
 import { Notice } from "../parts/Notice";
 import { queries } from "../queries";
 import { Sections } from "../report/Sections";
@@ -10,7 +21,8 @@ import { Classes } from "./Classes";
 import { Evidence } from "./Evidence";
 import { Membership } from "./Membership";
 import { Profiles } from "./Profiles";
-import { isTopic, TOPICS } from "./topics";
+import { Recruitment } from "./Recruitment";
+import { tabsOf } from "./topics";
 
 interface Props {
   analysis: Analysis;
@@ -22,15 +34,18 @@ interface Props {
 
 /** One model in depth, or all of them side by side. */
 export function ModelSection(props: Props) {
-  const { analysis, nClasses, topic } = props;
+  const { analysis, topic } = props;
+  const { spec } = analysis;
+  const classes = classesOf(analysis);
+  const nClasses = props.nClasses ?? (classes.length === 1 ? classes[0] : undefined);
   const section = useRef<HTMLElement>(null);
 
   // Bring the model into view, unless the user is flipping through models from within it.
   useEffect(() => {
-    if (nClasses === undefined || section.current?.contains(document.activeElement)) return;
+    if (props.nClasses === undefined || section.current?.contains(document.activeElement)) return;
     section.current?.focus({ preventScroll: true });
     section.current?.scrollIntoView();
-  }, [nClasses, topic]);
+  }, [props.nClasses, topic]);
 
   return (
     <section ref={section} class="card model" tabIndex={-1} aria-labelledby="model">
@@ -38,18 +53,23 @@ export function ModelSection(props: Props) {
         <h2 id="model">
           {nClasses === undefined
             ? "The models side by side"
-            : `The model with ${classCount(nClasses)}`}
+            : `The model with ${classCount(nClasses, spec)}`}
         </h2>
-        <nav class="segments" aria-label="Number of classes">
-          <a href={analysisUrl(analysis.id)} aria-current={nClasses === undefined}>
-            All
-          </a>
-          {analysis.result?.models.map(({ n_classes: k }) => (
-            <a key={k} href={modelUrl(analysis.id, k, topic)} aria-current={k === nClasses}>
-              {k}
+        {isPanel(spec) && nClasses !== undefined && !isFitting(analysis) && (
+          <PairButton analysis={analysis} nClasses={nClasses} />
+        )}
+        {classes.length > 1 && (
+          <nav class="segments" aria-label={`Number of ${nouns(spec).many}`}>
+            <a href={analysisUrl(analysis.id)} aria-current={nClasses === undefined}>
+              All
             </a>
-          ))}
-        </nav>
+            {analysis.result?.models.map(({ n_classes: k }) => (
+              <a key={k} href={modelUrl(analysis.id, k, topic)} aria-current={k === nClasses}>
+                {k}
+              </a>
+            ))}
+          </nav>
+        )}
       </header>
       <div class="card-body stack">
         {nClasses === undefined ? (
@@ -66,10 +86,11 @@ function AllModels({ id }: { id: string }) {
   return <Sections query={useQuery(queries.lineage(id))} />;
 }
 
-function OneModel({ analysis, nClasses, topic, colours, columns }: Props & { nClasses: number }) {
+function OneModel(props: Props & { nClasses: number }) {
+  const { analysis, nClasses, topic = tabsOf(analysis.spec)[0]?.[0], colours, columns } = props;
   const model = analysis.result?.models.find((model) => model.n_classes === nClasses);
   if (!model) {
-    const awaited = isActive(analysis.status) && analysis.spec.classes?.includes(nClasses);
+    const awaited = isActive(analysis.status) && classesOf(analysis).includes(nClasses);
     return (
       <p class="empty">
         {awaited ? "This model is still being fitted." : "This analysis has no such model."}
@@ -90,26 +111,37 @@ function OneModel({ analysis, nClasses, topic, colours, columns }: Props & { nCl
         <>
           <Classes key={nClasses} analysis={analysis} shares={shares} colourOf={colourOf} />
           <nav class="tabs" aria-label="Evidence on this model">
-            {[undefined, ...Object.keys(TOPICS).filter(isTopic)].map((each) => (
+            {tabsOf(analysis.spec).map(([each, title], i) => (
               <a
                 key={each}
-                href={modelUrl(analysis.id, nClasses, each)}
+                href={modelUrl(analysis.id, nClasses, i ? each : undefined)}
                 aria-current={each === topic}
               >
-                {each ? TOPICS[each] : "Profiles"}
+                {title}
               </a>
             ))}
           </nav>
-          {topic ? (
-            <Evidence analysis={analysis} nClasses={nClasses} topic={topic} />
-          ) : (
-            <>
-              <Profiles analysis={analysis} model={model} />
-              <Membership analysisId={analysis.id} nClasses={nClasses} columns={columns} />
-            </>
-          )}
+          <Tab {...{ analysis, model, topic, columns }} />
         </>
       )}
+    </>
+  );
+}
+
+function Tab({ analysis, model, topic, columns }: Omit<Props, "colours"> & { model: Model }) {
+  const nClasses = model.n_classes;
+  if (!tabsOf(analysis.spec).some(([each]) => each === topic)) {
+    return <p class="empty">This kind of analysis has no such page.</p>;
+  }
+  const panel = isPanel(analysis.spec);
+  const download = { analysisId: analysis.id, nClasses, columns };
+  const testable = panel && !isFitting(analysis) && model.table_fit && !model.unavailable.bootstrap;
+  return (
+    <>
+      {(!topic || topic === "measurement") && <Profiles analysis={analysis} model={model} />}
+      {topic ? <Evidence {...{ analysis, nClasses, topic }} /> : <Membership {...download} />}
+      {topic === "fit" && testable && <Bootstrap analysis={analysis} kind="bootstrap" />}
+      {topic === "classification" && panel && <Recruitment {...download} />}
     </>
   );
 }

@@ -1,24 +1,25 @@
 import { useQuery } from "@tanstack/preact-query";
 import { useState } from "preact/hooks";
 import type { Analysis, Model, ProfileStyle } from "../api";
-import { count } from "../format";
+import { capitalised, count, nouns } from "../format";
 import { Segments } from "../parts/fields";
 import { Figure } from "../parts/Figure";
 import { ErrorNotice } from "../parts/Notice";
 import { queries } from "../queries";
 
 export function Profiles({ analysis, model }: { analysis: Analysis; model: Model }) {
+  const noun = nouns(analysis.spec).one;
   const items = analysis.result?.items ?? [];
   const nominal = items.filter((item) => item.mean === null && item.categories.length > 2);
   const [style, setStyle] = useState<ProfileStyle>(
-    nominal.length < items.length ? "lines" : "bars",
+    items.length > 1 && nominal.length < items.length ? "lines" : "bars",
   );
   const figure = useQuery(queries.profiles(analysis.id, model.n_classes, style));
 
   return (
     <div class="profiles stack tight">
       <header>
-        <h3>How each class answers</h3>
+        <h3>How each {noun} answers</h3>
         <Segments<ProfileStyle>
           label="Profile style"
           value={style}
@@ -31,13 +32,13 @@ export function Profiles({ analysis, model }: { analysis: Analysis; model: Model
       </header>
       <ErrorNotice error={figure.error} />
       {figure.data ? (
-        <Figure figure={figure.data} label="Class profiles" />
+        <Figure figure={figure.data} label={`${capitalised(noun)} profiles`} />
       ) : (
         <div class="figure" />
       )}
       {style === "lines" && (
         <small>
-          Click a class in the legend to hide it, or double-click to see it alone.
+          Click a {noun} in the legend to hide it, or double-click to see it alone.
           {nominal.length > 0 &&
             ` The bars also show ${count(nominal.length, "item")} whose answers have no order.`}
         </small>

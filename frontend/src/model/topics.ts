@@ -1,11 +1,38 @@
-import type { Topic } from "../api";
+import { isPanel, type Spec, type Topic } from "../api";
 
-export const TOPICS: Record<Topic, string> = {
-  estimates: "Estimates",
-  tests: "Tests",
-  fit: "Fit and residuals",
-  classification: "Classification",
-  search: "Search",
-};
+type Tabs = [topic: Topic | undefined, title: string][];
 
-export const isTopic = (name: string): name is Topic => Object.hasOwn(TOPICS, name);
+const ONE_WAVE: Tabs = [
+  [undefined, "Profiles"],
+  ["estimates", "Estimates"],
+  ["tests", "Tests"],
+  ["fit", "Fit and residuals"],
+  ["classification", "Classification"],
+  ["search", "Search"],
+];
+
+/** Those that can be shown for two models side by side. */
+export const PAIR_TABS: [Topic, string][] = [
+  ["transitions", "Transitions"],
+  ["change", "Shares and paths"],
+  ["measurement", "Measurement"],
+];
+
+const PANEL: Tabs = [
+  ...PAIR_TABS,
+  ["tests", "Tests"],
+  ["fit", "Fit"],
+  ["classification", "Classification"],
+  ["search", "Search"],
+];
+
+/** The first is the one that a model opens with. */
+export const tabsOf = (spec: Spec) => (isPanel(spec) ? PANEL : ONE_WAVE);
+
+const among =
+  (tabs: Tabs) =>
+  (name: string): name is Topic =>
+    tabs.some(([topic]) => topic === name);
+
+export const isTopic = among([...ONE_WAVE, ...PANEL]);
+export const isPairTopic = among(PAIR_TABS);

@@ -1,23 +1,24 @@
 import type { ComponentChildren } from "preact";
 import type { Offer, Table } from "../api";
-import { CellText, spans, TableHead } from "./cells";
+import { CellLabel, CellText, spans, TableHead } from "./cells";
 
 interface Props {
   table: Table;
-  offerButton: (offer: Offer) => ComponentChildren;
+  offerButton?: (offer: Offer) => ComponentChildren;
 }
 
 export function DataTable({ table: { title, columns, rows, n_labels }, offerButton }: Props) {
   const heights = spans(rows.map(({ cells }, i) => (n_labels > 1 ? cells[0]?.text : String(i))));
   const hasOffers = rows.some(({ offer }) => offer);
+  const isHeatMap = rows.some(({ cells }) => cells.some(({ paint }) => paint));
   const action = { key: "offer", title: "Refit", explanation: "", group: "", colour: null };
   const noted = rows.flatMap(({ cells }) => cells.filter(({ note }) => note));
   const footnotes = new Map(noted.map(({ text, note }) => [note, text.split("\n").at(-1)]));
 
   return (
-    <div class="table">
+    <div class={isHeatMap ? "table matrix" : "table"}>
       <div class="table-scroll">
-        <table aria-label={title}>
+        <table aria-label={title || undefined}>
           <TableHead
             columns={hasOffers ? [...columns, { ...action, extra: false }] : columns}
             nLabels={n_labels}
@@ -29,16 +30,25 @@ export function DataTable({ table: { title, columns, rows, n_labels }, offerButt
                   i < n_labels ? (
                     (i > 0 || heights[r] !== 0) && (
                       <th key={i} scope="row" class="label" rowSpan={i ? 1 : heights[r]}>
-                        {cell.text}
+                        <CellLabel cell={cell} />
                       </th>
                     )
                   ) : (
-                    <td key={i} class={cell.note && "noted"} title={cell.note || undefined}>
+                    <td
+                      key={i}
+                      class={cell.note && "noted"}
+                      title={cell.note || undefined}
+                      style={
+                        cell.paint
+                          ? { background: cell.paint.fill, color: cell.paint.ink }
+                          : undefined
+                      }
+                    >
                       <CellText cell={cell} />
                     </td>
                   ),
                 )}
-                {hasOffers && <td class="offer">{offer && offerButton(offer)}</td>}
+                {hasOffers && <td class="offer">{offer && offerButton?.(offer)}</td>}
               </tr>
             ))}
           </tbody>

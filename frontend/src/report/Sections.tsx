@@ -2,42 +2,80 @@ import type { UseQueryResult } from "@tanstack/preact-query";
 import type { Offer, Section } from "../api";
 import { Figure } from "../parts/Figure";
 import { ErrorNotice } from "../parts/Notice";
+import { Paged } from "../parts/Paged";
 import { DataTable } from "./DataTable";
 
 interface Props {
   query: UseQueryResult<Section[]>;
   /** What to say if there are none. */
   empty?: string;
+  /** Without it, no offer is shown. */
   onOffer?: (offer: Offer) => void;
 }
 
 /** The server's tables and figures, laid out. */
 export function Sections({ query, empty, onOffer }: Props) {
-  const offerButton = (offer: Offer) => (
-    <button class="button small" onClick={() => onOffer?.(offer)}>
-      {offer.label}
-    </button>
-  );
   return (
     <div class="sections" aria-busy={query.isLoading || query.isPlaceholderData}>
       <ErrorNotice error={query.error} />
       {query.isLoading && <p class="empty loading">Loading…</p>}
       {query.data?.length === 0 && <p class="empty">{empty}</p>}
-      {query.data?.map(({ table, figure }, i) => (
-        <section key={i} aria-label={table.title}>
-          <header>
-            <h3>{table.title}</h3>
-            {table.note && <p class="muted">{table.note}</p>}
-            {table.offer && offerButton(table.offer)}
-          </header>
-          {(table.rows.length > 0 || figure) && (
-            <div class="stack">
-              {table.rows.length > 0 && <DataTable table={table} offerButton={offerButton} />}
-              {figure && <Figure figure={figure} label={table.title} onOffer={onOffer} />}
-            </div>
-          )}
-        </section>
+      {query.data?.map((section, i) => (
+        <OneSection key={i} section={section} onOffer={onOffer} />
       ))}
     </div>
+  );
+}
+
+function OneSection({ section, onOffer }: Pick<Props, "onOffer"> & { section: Section }) {
+  const { table, figure, parts } = section;
+  const offers = table.offer ? [table.offer, ...section.offers] : section.offers;
+  const offerButton = (offer: Offer) => (
+    <button key={offer.label} class="button small" onClick={() => onOffer?.(offer)}>
+      {offer.label}
+    </button>
+  );
+  return (
+    <section aria-label={table.title}>
+      <header>
+        <h3>{table.title}</h3>
+        {table.note && <p class="muted">{table.note}</p>}
+        {onOffer && <div class="buttons">{offers.map(offerButton)}</div>}
+      </header>
+      {(table.rows.length > 0 || figure || parts.length > 0) && (
+        <div class="stack">
+          {parts.length > 0 && <Parts section={section} />}
+          {table.rows.length > 0 && <DataTable table={table} offerButton={offerButton} />}
+          {figure && <Figure figure={figure} label={table.title} onOffer={onOffer} />}
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Parts({ section: { table: whole, parts, parts_at_once } }: { section: Section }) {
+  const nameOf = (title: string) => [whole.title, title].filter(Boolean).join(": ");
+  return (
+    <Paged
+      label={whole.title}
+      parts={parts}
+      size={parts_at_once}
+      titleOf={({ table }) => table.title}
+    >
+      {(shown) => (
+        <div class="parts">
+          {shown.map(({ table, figure }, i) => (
+            <div key={i}>
+              {table.title && <h4>{table.title}</h4>}
+              {figure ? (
+                <Figure figure={figure} label={nameOf(table.title)} />
+              ) : (
+                <DataTable table={{ ...table, title: nameOf(table.title) }} />
+              )}
+            </div>
+          ))}
+        </div>
+      )}
+    </Paged>
   );
 }

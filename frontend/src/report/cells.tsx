@@ -31,7 +31,7 @@ export function TableHead({ columns, nLabels }: { columns: Table["columns"]; nLa
       <tr>
         {columns.map(({ key, title, explanation, colour }, i) => (
           <th key={key} scope="col" class={i < nLabels ? "label" : undefined} aria-label={title}>
-            {colour && <i class="swatch" style={{ background: colour }} />}
+            <Swatch colour={colour} />
             {explanation ? <Explained explanation={explanation}>{title}</Explained> : title}
           </th>
         ))}
@@ -41,11 +41,33 @@ export function TableHead({ columns, nLabels }: { columns: Table["columns"]; nLa
 }
 
 export function CellText({ cell }: { cell: Cell }) {
-  const [text, qualifier] = cell.text.split("\n");
+  const [text, ...qualifiers] = cell.text.split("\n");
   return (
     <>
       {cell.best ? <mark>{text}</mark> : text}
-      {qualifier && <small>{qualifier}</small>}
+      {qualifiers.map((line, i) => (
+        <small key={i}>{line}</small>
+      ))}
+    </>
+  );
+}
+
+export function Swatch({ colour }: { colour?: string | null }) {
+  return colour && <i class="swatch" style={{ background: colour }} />;
+}
+
+export function CellLabel({ cell: { text, swatch, strip } }: { cell: Cell }) {
+  return (
+    <>
+      {strip.length > 0 && (
+        <span class="strip">
+          {strip.map((colour, i) => (
+            <i key={i} style={{ background: colour }} />
+          ))}
+        </span>
+      )}
+      <Swatch colour={swatch} />
+      {text}
     </>
   );
 }

@@ -8,17 +8,21 @@ from fastapi import APIRouter, Depends, HTTPException
 from fastapi.responses import StreamingResponse
 from sqlalchemy import func, update
 
-from latentia.analyses.compare import By, variants
+from latentia.analyses.compare import By, PanelBy, compare, variants
 from latentia.analyses.results import FitResult
-from latentia.data.dataset import Dataset
 from latentia.errors import InputError
 from latentia.report.advice import Advice, advice
 from latentia.report.colours import CLASS_COLOURS
 from latentia.report.csv_export import csv_chunks
 from latentia.report.figures import elbow_figure, profile_figure
 from latentia.report.fit_table import fit_table
+from latentia.report.inheritance import inherited_names
 from latentia.report.model_tables import Topic
-from latentia.report.sections import Section, comparison_sections, lineage_sections, topic_sections
+from latentia.report.pair_table import pair_table
+from latentia.report.panel_sections import PanelTopic
+from latentia.report.sections import comparison_sections, lineage_sections, topic_sections
+from latentia.report.states import is_panel
+from latentia.report.table import Section, Table
 from latentia.server.routes.access import (
     Folder,
     FoundAnalysis,
@@ -27,6 +31,8 @@ from latentia.server.routes.access import (
     bearer_token,
     find_analysis,
     find_dataset,
+    load_dataset,
+    require_panel,
 )
 from latentia.server.routes.comparisons import ComparedAnalyses, FinishedComparison
 from latentia.server.schemas import ClassNames, Figure, Report
@@ -71,11 +77,11 @@ def get_advice(result: Result) -> list[Advice]:
 
 
 @_analyses.get("/variants")
-def get_variants(folder: Folder, user_id: UserId, analysis: FoundOutline) -> list[By]:
+def get_variants(folder: Folder, user_id: UserId, analysis: FoundOutline) -> list[By | PanelBy]:
     """The ways in which this analysis can be varied for a comparison."""
     codebook = find_dataset(folder, user_id, analysis.dataset_id).codebook
     possible = []
-    for by in get_args(By):
+    for by in (*get_args(By), *get_args(PanelBy)):
         with suppress(InputError):
             variants(codebook, analysis.spec, by)
             possible.append(by)
@@ -90,7 +96,7 @@ def get_lineage(analysis: FoundAnalysis, result: Result) -> list[Section]:
 
 @_analyses.get("/models/{k}/evidence/{topic}")
 def get_evidence(
-    analysis: FoundAnalysis, result: ResultWithModel, k: int, topic: Topic
+    analysis: FoundAnalysis, result: ResultWithModel, k: int, topic: Topic | PanelTopic
 ) -> list[Section]:
     """The tables and figures on one topic, as far as they have been computed."""
     return topic_sections(result, k, topic, analysis.class_names.get(str(k)))
@@ -107,6 +113,27 @@ def get_profiles(
     return profile_figure(result, k, style, analysis.class_names.get(str(k)))
 
 
+@_analyses.get("/models/{k}/beside/{other_id}/{other_k}")
+def get_pair(
+    folder: Folder,
+    user_id: UserId,
+    analysis: FoundAnalysis,
+    result: ResultWithModel,
+    k: int,
+    other_id: str,
+    other_k: int,
+) -> Table:
+    """The fit of two models of one panel, in a row each."""
+    other = find_analysis(folder, user_id, other_id)
+    for each in analysis, other:
+        require_panel(each, "A table of two models")
+    if other.dataset_id != analysis.dataset_id:
+        raise InputError("These analyses are of different data sets. Compare those of one.")
+    other_result = _result_with_model(other, other_k)
+    comparison = compare(load_dataset(folder, analysis.dataset_id), [result, other_result])
+    return pair_table(comparison, [(result, k), (other_result, other_k)])
+
+
 @_analyses.put("/models/{k}/names", dependencies=[Depends(_result_with_model)])
 def name_classes(folder: Folder, analysis: FoundAnalysis, k: int, body: ClassNames) -> ClassNames:
     """Name the classes of one model."""
@@ -115,11 +142,27 @@ def name_classes(folder: Folder, analysis: FoundAnalysis, k: int, body: ClassNam
             f"The {k}-class model needs one name for each class, but got {len(body.names)}. "
             "Send an empty name to leave a class unnamed."
         )
-    # Changed inside the database, so that naming two models at once loses neither.
-    names = func.json_set(AnalysisRow.class_names, f'$."{k}"', func.json(json.dumps(body.names)))
-    with folder.transaction() as db:
-        db.execute(update(AnalysisRow).filter_by(id=analysis.id).values(class_names=names))
+    _store_names(folder, analysis, {str(k): body.names})
     return body
+
+
+@_analyses.post("/names/from/{earlier_id}")
+def inherit_names(
+    folder: Folder, user_id: UserId, analysis: FoundAnalysis, result: Result, earlier_id: str
+) -> dict[str, list[str]]:
+    """Give unnamed models the names of an earlier analysis, where the classes answer alike."""
+    earlier = find_analysis(folder, user_id, earlier_id)
+    found = inherited_names(_result(earlier), earlier.class_names, result)
+    new = {k: names for k, names in found.items() if k not in analysis.class_names}
+    _store_names(folder, analysis, new)
+    return analysis.class_names | new
+
+
+def _store_names(folder: Folder, analysis: AnalysisRow, names: dict[str, list[str]]) -> None:
+    # Changed inside the database, so that naming two models at once loses neither.
+    patched = func.json_patch(AnalysisRow.class_names, json.dumps(names))
+    with folder.transaction() as db:
+        db.execute(update(AnalysisRow).filter_by(id=analysis.id).values(class_names=patched))
 
 
 class CsvResponse(StreamingResponse):
@@ -137,7 +180,9 @@ def export_classes(
     """One row for each row of the data: its ID, most likely class and posterior probabilities."""
     from latentia.analyses.membership import classify  # Loading numba would slow every start.
 
-    dataset = Dataset.load(folder.dataset_path(analysis.dataset_id))
+    if is_panel(result):
+        raise InputError("A panel has states at every wave. Ask for recruitment.csv instead.")
+    dataset = load_dataset(folder, analysis.dataset_id)
     classes = classify(dataset, result, k, id_column or None)
     download = {"Content-Disposition": f'attachment; filename="classes-{k}.csv"'}
     return CsvResponse(csv_chunks(classes), headers=download)

@@ -1,0 +1,54 @@
+import { useState } from "preact/hooks";
+import { type Column, type Recruitment as Query, recruitmentUrl } from "../api";
+import { SelectField } from "../parts/fields";
+import { Icon } from "../parts/Icon";
+import { useIdColumn } from "./useIdColumn";
+
+type Options = Required<Query>;
+
+interface Props {
+  analysisId: string;
+  nClasses: number;
+  columns: Column[];
+}
+
+export function Recruitment({ analysisId, nClasses, columns }: Props) {
+  const [layout, setLayout] = useState<Options["layout"]>("wide");
+  const [by, setBy] = useState<Options["by"]>("person");
+  const [idColumn, idField] = useIdColumn(columns);
+  const query = { layout, by, id_column: by === "person" ? idColumn : "" };
+  return (
+    <section class="membership recruitment" aria-labelledby="recruitment">
+      <div>
+        <h3 id="recruitment">Who is in which state?</h3>
+        <p class="muted">
+          Recruitment probabilities for each wave, each move and each chain, and the most likely
+          path. A stacked file has a line for each possibility, weighted by its probability.
+        </p>
+      </div>
+      <SelectField<Options["layout"]>
+        label="Layout"
+        value={layout}
+        options={[
+          ["wide", "Wide"],
+          ["stacked", "Stacked by state"],
+          ["stacked_pairs", "Stacked by move"],
+        ]}
+        onChange={setLayout}
+      />
+      <SelectField<Options["by"]>
+        label="For each"
+        value={by}
+        options={[
+          ["person", "Person"],
+          ["pattern", "Answer pattern"],
+        ]}
+        onChange={setBy}
+      />
+      {by === "person" && idField}
+      <a class="button" href={recruitmentUrl(analysisId, nClasses, query)} download>
+        <Icon name="download" /> Download recruitment (CSV)
+      </a>
+    </section>
+  );
+}

@@ -1,0 +1,116 @@
+import type { Block, Recipe } from "../api";
+import { Checkbox, SelectField } from "../parts/fields";
+import { toggled } from "../sets";
+import type { Design, DesignProps } from "./design";
+
+export const BLOCKS: Record<Block, string> = {
+  chains: "Shares of the chains",
+  initial: "Shares at the first wave",
+  transitions: "Transitions",
+  responses: "Answers in each state",
+};
+const MAX_CHAINS = 20;
+const MAX_ORDER = 10;
+
+const upTo = (most: number, text: (n: number) => string) =>
+  Array.from({ length: most }, (_, i): [string, string] => [String(i + 1), text(i + 1)]);
+
+export function ModelOptions({
+  recipes,
+  nItems,
+  ...props
+}: DesignProps & { recipes: Recipe[]; nItems: number }) {
+  const { design, redesign } = props;
+  const recipe = recipes.find(({ name }) => name === design.recipe);
+  const mixed = design.chains > 1 || (recipe?.chains.length ?? 1) > 1;
+  const blocks = Object.keys(BLOCKS) as Block[];
+  return (
+    <section class="card" aria-labelledby="model-options">
+      <header>
+        <h2 id="model-options">Choose the model</h2>
+        {nItems > 1 && (
+          <small>Models in which the answers are the states need a single item.</small>
+        )}
+      </header>
+      <div class="card-body stack">
+        <div class="recipes" role="radiogroup" aria-labelledby="model-options">
+          {recipes.map(({ name, title, explanation, is_manifest }) => (
+            <label key={name}>
+              <input
+                type="radio"
+                name="recipe"
+                checked={name === design.recipe}
+                disabled={is_manifest && nItems > 1}
+                onChange={() => redesign({ recipe: name })}
+              />
+              <strong>{title}</strong>
+              <small>{explanation}</small>
+            </label>
+          ))}
+        </div>
+        <div class="fields">
+          <SelectField
+            label="Transitions"
+            value={design.stationary ? "stationary" : "free"}
+            options={[
+              ["free", "Free in each interval"],
+              ["stationary", "Stationary"],
+            ]}
+            onChange={(value) => redesign({ stationary: value === "stationary" })}
+          />
+          <SelectField<Design["measurement"]>
+            label="Measurement"
+            value={design.measurement}
+            options={[
+              ["equal", "Equal at every wave"],
+              ["first_wave_free", "First wave differs"],
+              ["free", "Free at each wave"],
+            ]}
+            onChange={(measurement) => redesign({ measurement })}
+          />
+          <SelectField
+            label="Order"
+            hint="How many earlier states a move depends on."
+            value={String(design.markov_order)}
+            options={upTo(MAX_ORDER, String)}
+            onChange={(order) => redesign({ markov_order: Number(order) })}
+          />
+          <SelectField
+            label={recipe?.chains[1] ? `Chains of ${recipe.chains[0]?.toLowerCase()}` : "Chains"}
+            hint="Hidden groups that move in their own way."
+            value={String(design.chains)}
+            options={upTo(MAX_CHAINS, String)}
+            onChange={(chains) => redesign({ chains: Number(chains) })}
+          />
+        </div>
+        {mixed && <Equalities over="chains" blocks={blocks.slice(1)} {...props} />}
+        {design.group && (
+          <Equalities over="groups" blocks={blocks.slice(mixed ? 0 : 1)} {...props} />
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Equalities({
+  over,
+  blocks,
+  design,
+  redesign,
+}: DesignProps & { over: "chains" | "groups"; blocks: Block[] }) {
+  const key = `equal_over_${over}` as const;
+  return (
+    <fieldset class="equalities">
+      <legend>Equal in all {over}</legend>
+      {blocks.map((block) => (
+        <Checkbox
+          key={block}
+          checked={design[key].includes(block)}
+          onChange={() => redesign({ [key]: [...toggled(new Set(design[key]), block)] })}
+        >
+          {BLOCKS[block]}
+        </Checkbox>
+      ))}
+    </fieldset>
+  );
+}

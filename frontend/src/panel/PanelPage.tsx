@@ -1,0 +1,135 @@
+import { useQuery } from "@tanstack/preact-query";
+import { useMemo, useState } from "preact/hooks";
+import {
+  type AnalysisSummary,
+  type Dataset,
+  isPanel,
+  type PanelGuess,
+  type PanelSpec,
+  type Recipe,
+} from "../api";
+import { ColumnList } from "../dataset/ColumnList";
+import { DatasetFrame } from "../dataset/DatasetFrame";
+import { EarlierAnalyses } from "../dataset/EarlierAnalyses";
+import { ClassRange, FitForm } from "../dataset/FitForm";
+import { Questions } from "../dataset/Questions";
+import { useChoices, useEarlier } from "../dataset/useChoices";
+import { count } from "../format";
+import { ErrorNotice, Notes } from "../parts/Notice";
+import { Unavailable } from "../parts/Unavailable";
+import { queries } from "../queries";
+import { ConstraintEditor } from "./ConstraintEditor";
+import {
+  countItems,
+  type Design,
+  initialDesign,
+  toPanelSpec,
+  whatIsMissing,
+  withItems,
+} from "./design";
+import { ModelOptions } from "./ModelOptions";
+import { ParameterCounts } from "./ParameterCounts";
+import { usePreview } from "./usePreview";
+import { Waves } from "./Waves";
+
+export function PanelPage({ id }: { id: string }) {
+  const dataset = useQuery(queries.dataset(id));
+  const analyses = useQuery(queries.analyses(id));
+  const recipes = useQuery(queries.recipes());
+  const guess = useQuery(queries.panelGuess(id));
+  if (!dataset.data || !analyses.data || !recipes.data || guess.isPending) {
+    return <Unavailable error={dataset.error ?? analyses.error ?? recipes.error} />;
+  }
+  return (
+    <Setup
+      dataset={dataset.data}
+      analyses={analyses.data}
+      recipes={recipes.data}
+      guess={guess.data}
+    />
+  );
+}
+
+interface Props {
+  dataset: Dataset;
+  analyses: AnalysisSummary[];
+  recipes: Recipe[];
+  guess?: PanelGuess | null;
+}
+
+function Setup({ dataset, analyses, recipes, guess }: Props) {
+  const originals = dataset.codebook.columns;
+  const [advanced, setAdvanced] = useState(false);
+  const earlier = useEarlier(analyses, "panel");
+  const sent = earlier && isPanel(earlier.spec) ? earlier.spec : undefined;
+  const initial = useMemo((): PanelSpec => {
+    // A spec from a script may have left the layout to be guessed.
+    const { waves, id, wave, items } = guess ?? {};
+    if (sent) return sent.waves || sent.wave ? sent : { ...sent, waves, id, wave, items };
+    return { ...guess, classes: [1, 2, 3, 4] };
+  }, [sent, guess]);
+
+  const [edits, setEdits] = useState<Partial<Design>>({});
+  const design = { ...initialDesign(initial), ...edits };
+  const redesign = (changes: Partial<Design>) => setEdits((edits) => ({ ...edits, ...changes }));
+  const common = useChoices(originals, initial);
+  const form = { ...common, choices: withItems(common.choices, design) };
+  const { columns, choices, change } = form;
+
+  const missing = whatIsMissing(choices, design);
+  const spec = missing ? null : toPanelSpec(columns, choices, design);
+  const { preview, error, busy } = usePreview(dataset.id, spec);
+  const manifest = recipes.find(({ name }) => name === design.recipe)?.is_manifest;
+  // A manifest chain has a state for each category, whatever range was typed before.
+  const classes = manifest && !busy ? preview?.models.map((m) => m.n_classes) : spec?.classes;
+  const nItems = countItems(choices, design);
+  const facts = preview && [
+    count(preview.n, "person", "people"),
+    count(preview.waves.length, "wave"),
+    count(nItems, "item"),
+  ];
+
+  return (
+    <DatasetFrame dataset={dataset} kind="panel">
+      <Questions originals={originals} {...form} />
+      <div class="setup">
+        <aside class="stack">
+          <FitForm
+            title="Follow the change"
+            status={
+              missing ?? facts?.join(" · ") ?? (error ? "Not ready to fit" : "Reading the waves…")
+            }
+            datasetId={dataset.id}
+            spec={spec && (busy || !error) ? { ...spec, classes } : null}
+            earlierId={earlier?.id}
+            onAdvanced={setAdvanced}
+            {...form}
+          >
+            {!manifest && <ClassRange noun="states" {...form} />}
+            <ErrorNotice error={error} />
+            {preview && !error && <ParameterCounts models={preview.models} busy={busy} />}
+          </FitForm>
+          <EarlierAnalyses analyses={analyses} />
+        </aside>
+        <div class="stack cards">
+          <Waves {...{ dataset, design, redesign, preview, advanced }} {...form}>
+            <Notes notes={preview?.notes ?? dataset.codebook.notes} />
+          </Waves>
+          {design.layout === "long" && (
+            <ColumnList
+              originals={originals}
+              nRows={dataset.n_rows}
+              advanced={advanced}
+              {...form}
+            />
+          )}
+          <ModelOptions {...{ design, redesign, recipes, nItems }} />
+          <ConstraintEditor
+            {...{ design, redesign, preview }}
+            onConstrain={(k) => change({ fewestClasses: String(k), mostClasses: String(k) })}
+          />
+        </div>
+      </div>
+    </DatasetFrame>
+  );
+}

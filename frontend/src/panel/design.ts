@@ -1,0 +1,111 @@
+import type { Column, Dynamics, FitSpec, PanelSpec } from "../api";
+import { type Choices, toSpec } from "../dataset/choices";
+import { fitsOrder } from "../dataset/reading";
+
+export type Constraints = Required<Pick<PanelSpec, "fixed" | "tied" | "start">>;
+
+/** What the panel form adds to the choices of any analysis. */
+export interface Design extends Dynamics, Constraints {
+  layout: "wide" | "long";
+  /** [wave][item]: a column's name, or "". */
+  grid: string[][];
+  id: string;
+  wave: string;
+  /** By wave, as typed. */
+  times: string[];
+  group: string;
+}
+
+export interface DesignProps {
+  design: Design;
+  redesign: (changes: Partial<Design>) => void;
+}
+
+export function dynamicsOf(spec: PanelSpec): Dynamics {
+  return {
+    recipe: spec.recipe ?? "latent",
+    chains: spec.chains ?? 1,
+    markov_order: spec.markov_order ?? 1,
+    stationary: spec.stationary ?? false,
+    measurement: spec.measurement ?? "equal",
+    equal_over_chains: spec.equal_over_chains ?? [],
+    equal_over_groups: spec.equal_over_groups ?? ["responses"],
+    fixed: spec.fixed ?? [],
+    tied: spec.tied ?? [],
+  };
+}
+
+export function initialDesign(spec: PanelSpec): Design {
+  return {
+    ...dynamicsOf(spec),
+    start: spec.start ?? [],
+    layout: spec.wave ? "long" : "wide",
+    grid: spec.waves?.map((wave) => wave.map((name) => name ?? "")) ?? [[""], [""], [""]],
+    id: spec.id ?? "",
+    wave: spec.wave ?? "",
+    times: spec.times?.map(String) ?? [],
+    group: spec.group ?? "",
+  };
+}
+
+/** The choices, with the columns that the design uses as their items. */
+export function withItems(choices: Choices, { layout, grid, id, wave, group }: Design): Choices {
+  if (layout === "wide") return { ...choices, items: new Set(grid.flat()), pooled: true };
+  const items = [...choices.items].filter((name) => ![id, wave, group].includes(name));
+  return { ...choices, items: new Set(items) };
+}
+
+/** The grid without the items that have no column yet. */
+const filled = (grid: string[][]) =>
+  grid.map((wave) => wave.filter((_, item) => grid.some((other) => other[item])));
+
+export function countItems({ items }: Choices, { layout, grid }: Design) {
+  return layout === "wide" ? (filled(grid)[0]?.length ?? 0) : items.size;
+}
+
+/** What the user must still do before there is a panel, if anything. */
+export function whatIsMissing(choices: Choices, design: Design) {
+  if (design.layout === "wide") {
+    const nWaves = design.grid.filter((wave) => wave.some(Boolean)).length;
+    if (nWaves < 2) return "Choose the columns of two or more waves";
+  } else if (!design.id || !design.wave) {
+    return "Choose the person and wave columns";
+  } else if (!choices.items.size) {
+    return "Tick the items to analyse";
+  }
+}
+
+export function toPanelSpec(columns: Column[], choices: Choices, design: Design): PanelSpec {
+  const { layout, grid, id, wave, times, group, start } = design;
+  const common = toSpec(columns, choices);
+  const waveColumn = columns.find(({ name }) => name === wave);
+  const waveOrder = waveColumn && choices.orders.findLast((order) => fitsOrder(waveColumn, order));
+  const timed = times.length > 0 && times.every(Boolean);
+  return {
+    ...common,
+    ...dynamicsOf(design as Dynamics),
+    ...(layout === "wide"
+      ? { items: null, waves: filled(grid).map((wave) => wave.map((name) => name || null)) }
+      : { id, wave, order: [...(common.order ?? []), ...(waveOrder ? [waveOrder] : [])] }),
+    kind: "panel",
+    times: timed ? times.map(Number) : null,
+    group: group || null,
+    start,
+  };
+}
+
+/** A one-wave analysis of the wave at `index`, which long data know by its `label`. */
+export function toWaveSpec(
+  columns: Column[],
+  choices: Choices,
+  design: Design,
+  index: number,
+  label: string,
+): FitSpec {
+  const wave =
+    design.layout === "wide"
+      ? { items: new Set(design.grid[index]), pooled: false }
+      : { only: { ...choices.only, [design.wave]: [label] } };
+  const most = String(Math.max(Number(choices.mostClasses), 4));
+  return toSpec(columns, { ...choices, ...wave, fewestClasses: "1", mostClasses: most });
+}
