@@ -9,7 +9,6 @@ from latentia.analyses.blrt import run_blrt
 from latentia.analyses.sample import Sample
 from latentia.analyses.spec import FitSpec
 from latentia.data.reader import read_dataset
-from latentia.engine.model import Model
 from latentia.engine.starts import generic_theta
 from latentia.inference.bootstrap import resample
 from tests import oracles
@@ -84,10 +83,9 @@ def test_the_tests_do_not_depend_on_which_other_models_are_listed():
 def test_draws_keep_the_pattern_of_missing_answers():
     frame = survey(200, [3, 3], 1, missing=0.3).dropna(how="all")
     sample = Sample(read_dataset(frame), FitSpec(items=[*frame], continuous=["x0"]))
-    model = Model(sample.measurement, 2)
+    model = sample.model(2)
     draw = resample(model, generic_theta(model, 0), np.random.default_rng(0))
-    gaps = np.c_[draw.codes < 0, np.isnan(draw.values)]
-    assert sorted(gaps.tolist()) == sorted(frame.isna().to_numpy().tolist())
+    assert sorted(draw.gaps.tolist()) == sorted(frame.isna().to_numpy().tolist())
 
 
 @pytest.mark.parametrize("draws", ["auto", 12])

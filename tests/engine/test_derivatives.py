@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from latentia.engine.derivatives import Point
+from latentia.engine.derivatives import point_of
 from latentia.engine.starts import generic_theta
 from tests.engine.test_model import model_of
 from tests.oracles import survey
@@ -28,8 +28,10 @@ def test_derivatives_agree_with_finite_differences(name):
     categories, n_continuous, structure = STRUCTURES[name]
     model = model_of(survey(60, categories, n_continuous, missing=0.15), 2, **structure)
     rng, h = np.random.default_rng(0), 1e-4
-    point = Point(model, generic_theta(model, 0))
-    point = Point(model, point.theta + point.directions @ rng.normal(0, 0.05, point.n_directions))
+    point = point_of(model, generic_theta(model, 0))
+    point = point_of(
+        model, point.theta + point.directions @ rng.normal(0, 0.05, point.n_directions)
+    )
     scores, complete, spread = point.terms(np.arange(60))
 
     def logliks(move):

@@ -11,8 +11,9 @@ from scipy.stats import norm
 
 from latentia.engine import shares
 from latentia.engine.measurement import Measurement, Structure
-from latentia.engine.model import Estimates, Model
-from latentia.engine.parameter_map import ParameterMap
+from latentia.engine.mixture import Mixture
+from latentia.engine.model import Estimates
+from latentia.engine.parameter_map import Cells, ParameterMap
 from latentia.engine.starts import random_starts
 from latentia.engine.workers import Workers
 from tests.oracles import survey
@@ -25,7 +26,7 @@ def model_of(frame, n_classes, **structure):
     measurement = Measurement(
         Structure(n_categories, **structure), codes, values, np.ones(len(frame))
     )
-    return Model(measurement, n_classes)
+    return Mixture(measurement, n_classes)
 
 
 def best_run(model, n_starts=100):
@@ -41,7 +42,7 @@ def test_fixed_and_tied_cells_reach_the_restricted_maximum():
     classes.fixed[4, 0] = 0.2  # the third item's first category, in the first class
     classes.tie[6, 1] = classes.tie[5, 1]  # its other two are equally likely in the second
     normal.tie[0] = normal.tie[0, 0]  # one mean, under two variances
-    model.map = ParameterMap([shares.cells(2), classes, tables, normal, none])
+    model.map = ParameterMap(Cells.stack([shares.cells(2), classes, tables, normal, none]))
 
     def minus_loglik(x):
         share, first, second, rest, lowest = expit(x[:5])
@@ -80,10 +81,11 @@ def test_the_sampler_has_the_models_moments(covariances):
     matrices = matrices * np.eye(2) if covariances == "zero" else matrices
     spreads = matrices.diagonal(axis1=1, axis2=2) if covariances == "zero" else matrices
     table, means = np.array([[0.7, 0, 0.3], [0.1, 0.5, 0.4]]), np.array([[0, 5], [100, -5]])
-    theta = model.theta(
-        Estimates(np.array([0.25, 0.75]), [table], np.empty((0, 2)), means, spreads)
-    )
-    codes, values = model.simulate(theta, 200_000, np.random.default_rng(0))
+    theta = np.r_[
+        [[0.25, 0.75]], model.responses(Estimates([table], np.empty((0, 2)), means, spreads))
+    ]
+    drawn = model.simulate(theta, np.zeros(200_000, int), np.random.default_rng(0))
+    codes, values = drawn.codes[:, 0], drawn.values[:, 0]
     classes = (values[:, 0] > 50).astype(int)
     assert classes.mean() == pytest.approx(0.75, abs=0.005)
     for k in range(2):

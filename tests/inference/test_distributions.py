@@ -55,4 +55,4 @@ def test_the_sequential_p_is_exact():
                 ends[p] += chance
     ps = sorted(ends)
     np.testing.assert_allclose(np.cumsum([ends[p] for p in ps]), ps)
-    assert 0.049 < max(p for p in ps if p <= 0.05)
+    assert max(p for p in ps if p <= 0.05) > 0.049

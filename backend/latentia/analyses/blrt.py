@@ -1,190 +1,207 @@
-"""The bootstrap likelihood ratio test of each model against the one with a class fewer."""
+"""The bootstrap tests that follow a fit: of a model against a smaller one, and of G²."""
 
-import itertools
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
+from typing import Literal, TypeVar
 
 import numpy as np
 
-from latentia.analyses.evidence import Blrt
-from latentia.analyses.fit import NO_BOOTSTRAP, run_fit, solve, warm_up
+from latentia.analyses.draws import Bootstrap, Draw
+from latentia.analyses.fit import NO_BOOTSTRAP, is_tested, run_fit, sample_of, solve, warm_up
+from latentia.analyses.panel.nesting import Embedding
+from latentia.analyses.panel.results import PanelResult
+from latentia.analyses.panel.sample import PanelSample
+from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.progress import Listener, Reporter
 from latentia.analyses.results import ClassModel, FitResult, Progress
 from latentia.analyses.sample import Sample
 from latentia.analyses.spec import Draws, FitSpec
 from latentia.data.dataset import Dataset
 from latentia.engine.climb import CONVERGED
-from latentia.engine.lanes import Floats
-from latentia.engine.model import Model
-from latentia.engine.search import CLOSE, SAME
+from latentia.engine.search import CLOSE, Solution
+from latentia.engine.starts import nearby_starts
 from latentia.engine.workers import Check, Workers, local_workers
-from latentia.inference.bootstrap import MOST_DRAWS, fixed_p, resample, sequential_p
+from latentia.inference.bootstrap import resample
+from latentia.inference.table_fit import Tables
 
-FITTING = 0.1  # the fit's share of the progress, when the test follows
+FITTING = 0.1  # the fit's share of the progress, when a test follows
+
+Result = TypeVar("Result", bound=FitResult)
+Tick = Callable[[float], None]
+# From a model to its observed statistic and its draws, or to why it has no test.
+Plan = Callable[[Sample, FitResult, ClassModel, Workers, Tick], tuple[float, Draw] | str]
 
 
 def run_analysis(
     dataset: Dataset, spec: FitSpec, workers: int | None = None, on_progress: Listener | None = None
 ) -> FitResult:
-    """The fit, and then the test if the spec asks for it."""
-    if spec.blrt is None:
-        return run_fit(dataset, spec, workers, on_progress)
+    """The fit, and then the tests that the spec asks for."""
+    g2_draws = spec.bootstrap if isinstance(spec, PanelSpec) else None
+    n_tests, heard = bool(spec.blrt) + bool(g2_draws), Progress(fraction=0, message="")
 
-    def relay(
-        start: float, share: float, offset: int, progress: Progress, so_far: FitResult
-    ) -> None:
-        if on_progress:
-            fraction, revision = start + share * progress.fraction, offset + progress.revision
-            on_progress(
-                Progress(fraction=fraction, message=progress.message, revision=revision), so_far
-            )
+    def stage(share: float) -> Listener:
+        start, offset = heard.fraction, heard.revision
 
-    result = run_fit(dataset, spec, workers, partial(relay, 0, FITTING, 0))
-    later = partial(relay, FITTING, 1 - FITTING, len(result.models) + 1)
-    return run_blrt(dataset, result, spec.blrt, workers, later)
+        def relay(progress: Progress, so_far: FitResult) -> None:
+            heard.fraction, heard.message = start + share * progress.fraction, progress.message
+            heard.revision = offset + progress.revision
+            if on_progress:
+                on_progress(heard.model_copy(), so_far)
+
+        return relay
+
+    result = run_fit(dataset, spec, workers, stage(FITTING if n_tests else 1))
+    if spec.blrt:
+        result = run_blrt(dataset, result, spec.blrt, workers, stage((1 - FITTING) / n_tests))
+    if g2_draws and isinstance(result, PanelResult):
+        result = run_bootstrap(dataset, result, g2_draws, workers, stage((1 - FITTING) / n_tests))
+    return result
 
 
 def run_blrt(
     dataset: Dataset,
-    result: FitResult,
+    result: Result,
     draws: Draws,
     workers: int | None = None,
     on_progress: Listener | None = None,
-) -> FitResult:
+) -> Result:
     """A copy of the result with the test. It goes on from the draws that the result holds."""
-    spec = FitSpec.model_validate(dict(result.spec) | {"blrt": draws})
-    models = [_resumable(model, result.spec.blrt, draws) for model in result.models]
+    return _run("blrt", _plan_blrt, dataset, result, draws, workers, on_progress)
+
+
+def run_bootstrap(
+    dataset: Dataset,
+    result: PanelResult,
+    draws: int,
+    workers: int | None = None,
+    on_progress: Listener | None = None,
+) -> PanelResult:
+    """The same for the bootstrap of G²."""
+    return _run("bootstrap", _plan_g2, dataset, result, draws, workers, on_progress)
+
+
+def _run(
+    part: Literal["blrt", "bootstrap"],
+    plan: Plan,
+    dataset: Dataset,
+    result: Result,
+    draws: Draws,
+    workers: int | None,
+    on_progress: Listener | None,
+) -> Result:
+    """`part` names the field of the spec, and those of each model."""
+    before = getattr(result.spec, part)
+    spec = result.spec.model_validate(dict(result.spec) | {part: draws})
+    models = [m.model_copy(update={"unavailable": {**m.unavailable}}) for m in result.models]
     result = result.model_copy(update={"spec": spec, "models": models})
-    reporter = Reporter(result, on_progress)
-    tested = [m for m in models if m.n_classes > 1 and m.loglik is not None]
+    reporter, sample = Reporter(result, on_progress), sample_of(dataset, spec)
+    tests = [
+        (model, Bootstrap(getattr(spec, part), before, getattr(model, part)))
+        for model in models
+        if (is_tested(sample, model) if part == "blrt" else model.loglik is not None)
+    ]
+
+    def store(model: ClassModel, test: Bootstrap) -> None:
+        setattr(model, part, test.record())
+        setattr(model, f"{part}_p", test.p)
+        model.unavailable.pop(part, None)
+        if test.is_over and test.p is None:
+            model.unavailable[part] = f"Too many draws failed to converge: {test.n_failed:,}."
+
+    def tell(i: int, changed: bool) -> None:
+        model, test = tests[i]
+        fraction = (i + test.share_done) / len(tests)
+        if changed:
+            store(model, test)
+        report = reporter.changed if changed else reporter.tick
+        report(fraction, f"Bootstrapping the {model.n_classes}-class model")
+
+    for model, test in tests:
+        store(model, test)
     with local_workers(workers) as pool:
-        sample = Sample(dataset, spec)
         warm_up()
-        for i, model in enumerate(tested):
-
-            def report(share: float, message: str, changed: bool, i: int = i) -> None:
-                (reporter.changed if changed else reporter.tick)((i + share) / len(tested), message)
-
-            null = next((m for m in models if m.n_classes == model.n_classes - 1), None)
-            if reason := _obstacle(sample, model, null):
-                model.unavailable["blrt"] = reason
+        for i, (model, test) in enumerate(tests):
+            if test.is_over:
+                continue
+            planned = _obstacle(sample, model) or plan(
+                sample, result, model, pool, partial(lambda i, _: tell(i, False), i)
+            )
+            if isinstance(planned, str):
+                model.unavailable[part] = planned
             else:
-                _Test(sample, model, draws, pool, report).run(null)
+                test.statistic, draw = planned
+                test.run(draw, pool, partial(tell, i))
     reporter.changed(1, "Finished")
     return result
 
 
-def _resumable(model: ClassModel, before: Draws | None, draws: Draws) -> ClassModel:
-    """Draws are kept only where a fresh run would make the same ones."""
-    test = model.blrt
-    kept = test and (draws == before or (draws != "auto" and draws >= _n_tried(test)))
-    reasons = {part: why for part, why in model.unavailable.items() if part != "blrt"}
-    if draws == before and test:
-        return model.model_copy(update={"unavailable": reasons})
-    return model.model_copy(
-        update={"blrt": test if kept else None, "blrt_p": None, "unavailable": reasons}
-    )
-
-
-def _n_tried(test: Blrt) -> int:
-    return len(test.draws) + test.n_failed
-
-
-def _obstacle(sample: Sample, model: ClassModel, null: ClassModel | None) -> str:
+def _obstacle(sample: Sample, model: ClassModel) -> str:
     if not sample.is_simple:
         return NO_BOOTSTRAP
-    if model.flags or (null and null.flags):
-        which = "This model" if model.flags else "The model with one class fewer"
-        return f"{which} is not usable, so the test does not apply."
-    return ""
+    if any(flag.code == "unidentified" for flag in model.flags):
+        return "This model is not identified, so no bootstrap was started."
+    return "This model is not usable, so the test does not apply." if model.flags else ""
 
 
-class _Test:
-    """Draw i depends only on the seed, the number of classes and i."""
+def _plan_blrt(
+    sample: Sample, result: FitResult, stored: ClassModel, workers: Workers, tick: Tick
+) -> tuple[float, Draw] | str:
+    """Each draw is new data from the smaller model, searched like the observed data."""
+    spec, model, embedding = sample.spec, sample.model(stored.n_classes), None
+    below = next((m for m in result.models if m.n_classes == stored.n_classes - 1), None)
+    if isinstance(sample, PanelSample) and (against := sample.spec.against):
+        sample, below = sample.with_dynamics(against), None
+        null = sample.model(against.n_classes)
+        if (embedding := Embedding.find(null, model)) is None:
+            return "The model named in 'against' is not a special case of this one."
+    elif below and below.flags:
+        return "The model with one class fewer is not usable, so the test does not apply."
+    else:
+        null = sample.model(stored.n_classes - 1)
+    if below and below.loglik is not None:
+        theta, loglik = sample.restore(below)[1], below.loglik
+    else:
+        solution = solve(null, spec, workers, tick)
+        theta, loglik = sample.in_order(null, solution.theta), solution.loglik
+    assert stored.loglik is not None  # only fitted models are tested
+    statistic = max(2 * (stored.loglik - loglik), 0.0)
 
-    def __init__(
-        self,
-        sample: Sample,
-        model: ClassModel,
-        wanted: Draws,
-        workers: Workers,
-        report: Callable[[float, str, bool], None],
-    ) -> None:
-        self.sample, self.model, self.wanted = sample, model, wanted
-        self.workers, self.report = workers, report
-        self.draws = [*model.blrt.draws] if model.blrt else []
-        self.n_failed = model.blrt.n_failed if model.blrt else 0
-        self.statistic = model.blrt.statistic if model.blrt else 0.0
-
-    def run(self, stored: ClassModel | None) -> None:
-        if self.model.blrt and self._record():
-            return
-        if stored and stored.loglik is not None:
-            (null, theta), loglik = self.sample.restore(stored), stored.loglik
-        else:
-            null = Model(self.sample.measurement, self.model.n_classes - 1)
-            solution = solve(null, self.sample.spec, self.workers, lambda _: self._tell())
-            theta, loglik = self.sample.in_order(null, solution.theta), solution.loglik
-        assert self.model.loglik is not None  # only fitted models are tested
-        self.statistic = max(2 * (self.model.loglik - loglik), 0.0)
-        first = len(self.draws) + self.n_failed
-        numbers = itertools.count(first) if self.wanted == "auto" else range(first, self.wanted)
-        outcomes = self.workers.each(partial(self._draw, null, theta), numbers, self._tell)
-        with closing(outcomes):
-            for statistic in outcomes:
-                if statistic is None:
-                    self.n_failed += 1
-                else:
-                    self.draws.append(statistic)
-                over = self._record()
-                self._tell(changed=True)
-                if over:
-                    break
-
-    def _draw(self, null: Model, theta: Floats, number: int, check: Check) -> float | None:
-        """The statistic in new data from the smaller model, searched like the observed data."""
-        spec, workers = self.sample.spec, self.workers.alone
-        data = resample(null, theta, np.random.default_rng([spec.seed, null.n_classes, number]))
-        model = Model(data, null.n_classes)
-        known = model.theta(null.estimates(theta))
-        smaller = solve(model, spec, workers, lambda _: check(), known=known)
-        # Further rounds of starts gain too little to matter in a draw that is far below.
-        bar = smaller.loglik + self.statistic / 2 - CLOSE
-        model = Model(data, null.n_classes + 1)
-        larger = solve(model, spec, workers, lambda _: check(), smaller, worthwhile=bar)
+    def draw(number: int, check: Check) -> float | None:
+        answers = resample(null, theta, np.random.default_rng([spec.seed, null.n_classes, number]))
+        search = partial(solve, spec=spec, workers=workers.alone, tick=lambda _: check())
+        smaller: Solution = search(null.on(answers), known=theta)
+        larger = search(
+            model.on(answers),
+            smaller=None if embedding else smaller,
+            known=embedding(smaller.theta) if embedding else None,
+            # Further rounds of starts gain too little to matter in a draw that is far below.
+            worthwhile=smaller.loglik + statistic / 2 - CLOSE,
+        )
         if smaller.status != CONVERGED or larger.status != CONVERGED:
             return None
         return max(2 * (larger.loglik - smaller.loglik), 0.0)
 
-    def _record(self) -> bool:
-        """Put the draws so far into the model. Returns whether the test is over."""
-        n, n_failed = len(self.draws), self.n_failed
-        n_exceeding = sum(draw > self.statistic - SAME for draw in self.draws)
-        if self.wanted == "auto":
-            p = sequential_p(n_exceeding, n)
-            over = p is not None or n_failed >= MOST_DRAWS
-        else:
-            over = n + n_failed >= self.wanted
-            p = fixed_p(n_exceeding, n) if over and n else None
-        early = self.wanted == "auto" and p is not None and n < MOST_DRAWS
-        message = f"{n_exceeding:,} of {n:,} draws reached the observed statistic."
-        message += f" {n_failed:,} more failed to converge." if n_failed else ""
-        message += " The test stopped there, because its decision was clear." if early else ""
-        self.model.blrt_p = p
-        self.model.blrt = Blrt(
-            statistic=self.statistic,
-            draws=self.draws,
-            n_exceeding=n_exceeding,
-            n_failed=n_failed,
-            stop="settled" if early else "complete" if over else "running",
-            message=message,
-        )
-        if over and p is None:
-            self.model.unavailable["blrt"] = f"Too many draws failed to converge: {n_failed:,}."
-        return over
+    return statistic, draw
 
-    def _tell(self, changed: bool = False) -> None:
-        n, n_classes = len(self.draws) + self.n_failed, self.model.n_classes
-        share = min(n / (MOST_DRAWS if self.wanted == "auto" else self.wanted), 1)
-        self.report(share, f"Bootstrapping {n_classes - 1} against {n_classes} classes", changed)
+
+def _plan_g2(
+    sample: Sample, result: FitResult, stored: ClassModel, workers: Workers, tick: Tick
+) -> tuple[float, Draw] | str:
+    """Each draw is new cases from the model, fitted from its estimates and from near them."""
+    if stored.table_fit is None:
+        return stored.unavailable["table_fit"]
+    (model, theta), seed = sample.restore(stored), sample.spec.seed
+    starts = nearby_starts(model, seed, theta)
+
+    def draw(number: int, check: Check) -> float | None:
+        answers = resample(model, theta, np.random.default_rng([seed, model.n_classes, number]))
+        runs = workers.alone.run(model.on(answers), starts, lambda _: check())
+        tables, best = (
+            Tables(answers, model.measurement.structure.n_categories),
+            runs.loglik.argmax(),
+        )
+        if runs.status[best] != CONVERGED or not tables.is_known:
+            return None
+        return max(2 * (tables.best_loglik() - float(runs.loglik[best])), 0.0)
+
+    return stored.table_fit.g2, draw

@@ -10,8 +10,10 @@ from latentia.engine.lanes import Floats, Integers
 N_PATTERNS = 20
 
 
-def classification(sample: Sample, shares: Floats, posteriors: Floats) -> Classification:
-    weights, modal, n_classes = sample.responses.weights, posteriors.argmax(axis=1), len(shares)
+def classification(
+    weights: Floats, shares: Floats, posteriors: Floats, patterns: list[Pattern]
+) -> Classification:
+    modal, n_classes = posteriors.argmax(axis=1), len(shares)
     joint = np.array([np.bincount(modal, weights * each, n_classes) for each in posteriors.T]).T
     assigned = joint.sum(axis=1)
     averages = joint / np.maximum(assigned, 1e-300)[:, None]
@@ -23,11 +25,11 @@ def classification(sample: Sample, shares: Floats, posteriors: Floats) -> Classi
         average_posteriors=[row if any(row) else None for row in averages.tolist()],
         error_matrix=(joint / np.maximum(joint.sum(axis=0), 1e-300)).T.tolist(),
         odds_correct=[each if np.isfinite(each) else None for each in odds.tolist()],
-        patterns=_commonest(sample, posteriors),
+        patterns=patterns,
     )
 
 
-def _commonest(sample: Sample, posteriors: Floats) -> list[Pattern]:
+def commonest(sample: Sample, posteriors: Floats) -> list[Pattern]:
     responses, patterns = sample.responses, []
     repeated = np.flatnonzero(responses.counts > 1)
     for p in repeated[np.argsort(-responses.counts[repeated], kind="stable")[:N_PATTERNS]]:

@@ -1,15 +1,17 @@
 """Turns what a search found into a model of the result."""
 
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
-from latentia.analyses.classification import FamilyTree, classification
+from latentia.analyses.classification import FamilyTree, classification, commonest
 from latentia.analyses.results import ClassModel, Flag, Maximum, SearchRecord
 from latentia.analyses.sample import Sample
 from latentia.engine.climb import CONVERGED, DEGENERATE, UNCONVERGED
 from latentia.engine.lanes import Floats
-from latentia.engine.model import Model
+from latentia.engine.mixture import Mixture
+from latentia.engine.model import Estimates, Model
 from latentia.engine.search import Solution, distinct_maxima, n_at_best
 from latentia.engine.workers import MAX_STEPS
 from latentia.inference.criteria import information_criteria, relative_entropy
@@ -21,27 +23,61 @@ ALIKE = 0.01  # in every probability, and every mean and spread in the class's o
 def describe(
     sample: Sample, solution: Solution, smaller: Solution | None, tree: FamilyTree
 ) -> ClassModel:
-    model, theta = solution.model, solution.theta
-    estimates, posteriors = model.estimates(theta), model.evaluate(theta)[1]
+    model, theta, weights = solution.model, solution.theta, sample.responses.weights
+    assert isinstance(model, Mixture)  # panels have their own description
+    posteriors = model.evaluate(theta)[1]
+    empty = [f"Class {k + 1}" for k in np.flatnonzero(theta[0] * sample.n < EMPTY)]
     return ClassModel(
-        n_classes=model.n_classes,
-        n_parameters=model.map.n_parameters,
-        loglik=solution.loglik,
-        **information_criteria(solution.loglik, model.map.n_parameters, sample.n),
-        entropy=relative_entropy(posteriors, sample.responses.weights),
-        class_shares=estimates.shares.tolist(),
-        profiles=sample.profiles(estimates),
-        covariances=estimates.spreads.tolist() if estimates.spreads.ndim == 3 else None,
-        effects=estimates.effects.tolist(),
-        flags=_flags(sample, solution, smaller),
-        search=_search_record(solution),
-        classification=classification(sample, estimates.shares, posteriors),
+        **basics(sample, solution),
+        **responding(sample, model.estimates(theta)),
+        parameter_counts=parameter_counts(model, {"class shares": model.n_classes}),
+        entropy=relative_entropy(posteriors, weights),
+        class_shares=theta[0].tolist(),
+        flags=flags_of(sample, solution, smaller, empty, _twins(model, theta)),
+        classification=classification(weights, theta[0], posteriors, commonest(sample, posteriors)),
         lineage=tree.add(posteriors),
     )
 
 
-def _flags(sample: Sample, solution: Solution, smaller: Solution | None) -> list[Flag]:
-    flags, theta = [], solution.theta
+def basics(sample: Sample, solution: Solution) -> dict[str, Any]:
+    n_parameters = solution.model.map.n_parameters
+    return {
+        "n_classes": solution.model.n_classes,
+        "n_parameters": n_parameters,
+        "loglik": solution.loglik,
+        "search": _search_record(solution),
+        **information_criteria(solution.loglik, n_parameters, sample.n),
+    }
+
+
+def responding(sample: Sample, estimates: Estimates) -> dict[str, Any]:
+    return {
+        "profiles": sample.profiles(estimates),
+        "covariances": estimates.spreads.tolist() if estimates.spreads.ndim == 3 else None,
+        "effects": estimates.effects.tolist(),
+    }
+
+
+def parameter_counts(model: Model, latent: dict[str, int]) -> dict[str, int]:
+    """`latent` names the parts of the latent structure, each with the cell before which it ends."""
+    first_spread = model.continuous_rows.start + model.measurement.continuous.n_items
+    rows = {
+        "response probabilities": model.categorical_rows.stop,
+        (effects := "ordinal and dependence effects"): model.effect_rows.stop,
+        "means": first_spread,
+        "variances and covariances": len(model.map.fixed),
+    }
+    ends = latent | {name: int(row) * model.n_columns for name, row in rows.items()}
+    parts = np.searchsorted([*ends.values()], model.map.free_cells(), side="right")
+    counts = dict(zip(ends, np.bincount(parts, minlength=len(ends)).tolist(), strict=True))
+    counts[effects] -= model.map.n_redundant
+    return {name: count for name, count in counts.items() if count}
+
+
+def flags_of(
+    sample: Sample, solution: Solution, smaller: Solution | None, empty: list[str], twins: list[str]
+) -> list[Flag]:
+    flags = []
     if solution.collapsed is not None and solution.is_degenerate(smaller):
         which = "Every start" if solution.status == DEGENERATE else "Every start that fitted better"
         message = f"{which} was degenerate: {_collapse(sample, solution, solution.collapsed)}"
@@ -49,9 +85,8 @@ def _flags(sample: Sample, solution: Solution, smaller: Solution | None) -> list
     if solution.status == UNCONVERGED:
         message = f"The best start was still climbing after {MAX_STEPS:,} steps."
         flags.append(Flag(code="unconverged", message=message))
-    for k in np.flatnonzero(theta[0] * sample.n < EMPTY):
-        flags.append(Flag(code="empty_class", message=f"Class {k + 1} holds nobody."))
-    if twins := _twins(solution.model, theta):
+    flags += [Flag(code="empty_class", message=f"{name} holds nobody.") for name in empty]
+    if twins:
         flags.append(Flag(code="duplicate_classes", message=f"Classes {twins[0]} are the same."))
     elif smaller and not solution.improves_on(smaller) and not flags:
         message = (
@@ -75,8 +110,9 @@ def _twins(model: Model, theta: Floats) -> list[str]:
 def _collapse(sample: Sample, solution: Solution, theta: Floats) -> str:
     family = sample.measurement.continuous
     rows = sample.in_order(solution.model, theta)[solution.model.continuous_rows]
-    k = int(family.least_eigenvalues(rows).argmin())
-    names = [f"'{sample.continuous[j].name}'" for j in family.weakest_items(rows[:, k])]
+    column = int(family.least_eigenvalues(rows).argmin())
+    k = column % solution.model.n_classes
+    names = [f"'{sample.continuous[j].name}'" for j in family.weakest_items(rows[:, column])]
     if len(names) == 1:
         return (
             f"the variance of {names[0]} in class {k + 1} went to zero. Fit fewer classes, or "

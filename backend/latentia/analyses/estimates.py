@@ -1,7 +1,7 @@
 """A model's estimates with their errors and intervals, and which of them the data leave open."""
 
 from collections.abc import Sequence
-from itertools import product
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from scipy.special import expit, logit, ndtri
@@ -30,13 +30,59 @@ _PLURALS = {
 }
 
 
+class Assessment(NamedTuple):
+    """Of each number of some quantities."""
+
+    errors: list[list[float | None]]  # the standard error and the interval's ends
+    statuses: list[Literal["ok", "boundary", "unidentified"]]
+    involved: Mask  # in what leaves the model unidentified
+
+
 def estimate(
     sample: Sample, information: Information, blind: Blind | None
 ) -> tuple[list[Estimate], Flag | None]:
-    """`blind` is what the check at a random point found."""
+    """Of a one-wave model. `blind` is what the check at a random point found."""
     found = quantities(sample, information.point)
+    errors, statuses, involved = assess(
+        found, information, blind and quantities(sample, blind[0]), blind
+    )
+    estimates = listed(found, errors, statuses)
+    named = [estimates[i] for i in np.flatnonzero(involved)]
+    return estimates, _flag(named, blind is not None) if named else None
+
+
+def listed(
+    found: Sequence[Quantity], errors: Sequence[Any], statuses: Sequence[Any], scope: str = ""
+) -> list[Estimate]:
+    rows = [
+        (name, k, value)
+        for each in found
+        for name in [each.name._asdict()]
+        for k, value in zip(each.classes, each.values.tolist(), strict=True)
+    ]
+    return [
+        Estimate(
+            **name,
+            class_number=k,
+            scope=scope,
+            value=value,
+            se=se,
+            lower=low,
+            upper=high,
+            status=status,
+        )
+        for (name, k, value), (se, low, high), status in zip(rows, errors, statuses, strict=True)
+    ]
+
+
+def assess(
+    found: Sequence[Quantity],
+    information: Information,
+    at_random: Sequence[Quantity] | None,
+    blind: Blind | None,
+) -> Assessment:
+    """`at_random` are the same quantities at the point where the model was found `blind`."""
     slopes, values = _slopes(found), np.concatenate([each.values for each in found])
-    rows = [row for each in found for row in product([each.name._asdict()], each.classes)]
     sizes = [len(each.classes) for each in found]
     units, low, high = np.repeat([(each.unit, *each.limits) for each in found], sizes, axis=0).T
     se = units * np.sqrt(np.maximum(((slopes @ information.covariance) * slopes).sum(axis=1), 0))
@@ -45,22 +91,16 @@ def estimate(
     steepness, dropped = np.linalg.norm(slopes, axis=1), _involved(slopes, information.dropped)
     logs = np.repeat([each.name.kind in ("location", "association") for each in found], sizes)
     boundary = (dropped & (logs | (steepness < BOUNDARY))) | (steepness < 1e-9)
-    if blind:
-        open_ = _involved(_slopes(quantities(sample, blind[0])), blind[1], EXACTLY)
+    if at_random and blind:
+        involved = _involved(_slopes(at_random), blind[1], EXACTLY)
     else:
-        open_ = _involved(slopes, information.flat) & ~boundary
+        involved = _involved(slopes, information.flat) & ~boundary
     statuses = np.select(
-        [open_, boundary, dropped], ["unidentified", "boundary", "unidentified"], "ok"
+        [involved, boundary, dropped], ["unidentified", "boundary", "unidentified"], "ok"
     )
     errors = np.c_[se, *_intervals(values, se, low, high)].astype(object)
     errors[statuses != "ok"] = None
-    table = zip(rows, values.tolist(), errors.tolist(), statuses.tolist(), strict=True)
-    estimates = [
-        Estimate(**name, class_number=k, value=value, se=se, lower=low, upper=high, status=status)
-        for (name, k), value, (se, low, high), status in table
-    ]
-    involved = [estimates[i] for i in np.flatnonzero(open_)]
-    return estimates, _flag(involved, blind is not None) if involved else None
+    return Assessment(errors.tolist(), statuses.tolist(), involved)
 
 
 def _slopes(found: Sequence[Quantity]) -> Floats:

@@ -4,27 +4,31 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
+from typing import Any
 
 import numpy as np
 
 from latentia.analyses.classification import FamilyTree
 from latentia.analyses.describe import describe
 from latentia.analyses.judge import judge
+from latentia.analyses.panel.describe import describe_panel
+from latentia.analyses.panel.results import PanelModel, PanelResult
+from latentia.analyses.panel.sample import PanelSample
+from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.progress import Listener, Reporter
 from latentia.analyses.results import ClassModel, FitResult, Flag
 from latentia.analyses.sample import Sample
 from latentia.analyses.spec import FitSpec
 from latentia.data.dataset import Dataset
 from latentia.engine.lanes import Floats
+from latentia.engine.markov import Markov
 from latentia.engine.model import Model
 from latentia.engine.search import Search, Solution
 from latentia.engine.warm_up import is_compiled, warm_up
 from latentia.engine.workers import Workers, local_workers
-from latentia.errors import InputError
 
 __all__ = ["COMPILING", "Listener", "is_compiled", "run_fit", "warm_up"]
 
-MAX_CELLS = 500_000  # probabilities, means and covariances in one model: some 1 GB per worker
 COMPILING = "Compiling the numerical kernels. Only the first run after installing does this."
 NO_BOOTSTRAP = "Not valid with sampling weights or clusters: its draws are simple random samples."
 VERSION = version("latentia")
@@ -36,30 +40,49 @@ def run_fit(
 ) -> FitResult:
     """`on_progress` sees each model as it is finished, and may raise to cancel."""
     with local_workers(workers) as pool:
-        sample = Sample(dataset, spec)
-        _check_size(sample, spec)
-        result = _empty_result(sample, spec)
+        sample = sample_of(dataset, spec)
+        models = _models(sample)
+        result = _empty_result(sample)
         reporter = Reporter(result, on_progress)
         if not is_compiled():
             reporter.tick(0, COMPILING)
         warm_up()
-        solutions = _enumerate(sample, pool, reporter)
+        solutions = _enumerate(sample, models, pool, reporter)
 
         def tick(share: float) -> None:
             reporter.tick(SEARCHING + share * (1 - SEARCHING), "Computing errors and tests")
 
         judge(sample, result, solutions, pool, tick)
     for model in result.models:
-        if model.n_classes > 1 and model.loglik is not None and not sample.is_simple:
+        if is_tested(sample, model) and not sample.is_simple:
             model.unavailable["blrt"] = NO_BOOTSTRAP
     reporter.changed(1, "Finished")
     return result
 
 
-def _enumerate(sample: Sample, workers: Workers, reporter: Reporter) -> list[Solution]:
-    spec, tree = sample.spec, FamilyTree(sample.responses.weights)
+def sample_of(dataset: Dataset, spec: FitSpec) -> Sample:
+    return PanelSample(dataset, spec) if isinstance(spec, PanelSpec) else Sample(dataset, spec)
+
+
+def is_tested(sample: Sample, model: ClassModel) -> bool:
+    """Whether there is a smaller model for the bootstrap to test it against."""
+    named = isinstance(sample.spec, PanelSpec) and sample.spec.against is not None
+    return model.loglik is not None and (named or (sample.is_ladder and model.n_classes > 1))
+
+
+def _models(sample: Sample) -> list[Model]:
+    """Made before any is fitted, and the largest first, so that a refusal comes at once."""
+    classes = sample.spec.classes
     # The model with one class fewer is needed for the tests, and to grow starts from.
-    needed = sorted({*spec.classes, *(k - 1 for k in spec.classes)} - {0})
+    below = {k - 1 for k in classes if k > 1 and sample.is_ladder}
+    return [sample.model(k) for k in sorted({*classes, *below}, reverse=True)][::-1]
+
+
+def _enumerate(
+    sample: Sample, models: list[Model], workers: Workers, reporter: Reporter
+) -> list[Solution]:
+    spec, needed = sample.spec, [model.n_classes for model in models]
+    tree = FamilyTree(sample.responses.weights.repeat(models[0].answers.codes.shape[1]))
 
     def fraction(n_classes: int, share: float) -> float:
         """More classes need both longer steps and more of them."""
@@ -70,14 +93,19 @@ def _enumerate(sample: Sample, workers: Workers, reporter: Reporter) -> list[Sol
         reporter.tick(fraction(n_classes, share), f"Fitting the {n_classes}-class model")
 
     solutions: list[Solution] = []
-    for n_classes in needed:
-        model, smaller = Model(sample.measurement, n_classes), solutions[-1] if solutions else None
-        if sample.table_df is not None and model.map.n_parameters > sample.table_df:
-            described = _skipped(model, sample.table_df)
+    for n_classes, model in zip(needed, models, strict=True):
+        smaller, df = (
+            solutions[-1] if solutions and sample.is_ladder else None,
+            sample.table_df(model),
+        )
+        if df is not None and model.map.n_parameters > df:
+            described = _skipped(model, df)
         else:
             solution = solve(model, spec, workers, partial(tick, n_classes), smaller)
             solutions.append(replace(solution, theta=sample.in_order(model, solution.theta)))
-            if n_classes in spec.classes:
+            if n_classes in spec.classes and isinstance(sample, PanelSample):
+                described = describe_panel(sample, solutions[-1], smaller, tree)
+            elif n_classes in spec.classes:
                 described = describe(sample, solutions[-1], smaller, tree)
         if n_classes in spec.classes:
             reporter.result.models.append(described)
@@ -103,28 +131,21 @@ def solve(
     return search.adaptive(smaller, spec.effort, worthwhile)
 
 
-def _check_size(sample: Sample, spec: FitSpec) -> None:
-    n_classes = spec.classes[-1]
-    cells = n_classes * sum(family.n_rows for family in sample.measurement.families)
-    if cells > MAX_CELLS:
-        raise InputError(
-            f"The {n_classes}-class model would hold {cells:,} estimates, and the limit is "
-            f"{MAX_CELLS:,}. Use fewer items or classes, or no covariances."
-        )
-
-
-def _empty_result(sample: Sample, spec: FitSpec) -> FitResult:
-    responses = sample.responses
-    return FitResult(
-        version=VERSION,
-        spec=spec.model_copy(update={"items": [item.name for item in sample.items]}),
-        n=sample.n,
-        n_rows=len(responses.pattern_of_row),
-        n_rows_excluded=int(np.sum(responses.pattern_of_row < 0)),
-        notes=responses.notes,
-        items=sample.items,
-        models=[],
-    )
+def _empty_result(sample: Sample) -> FitResult:
+    rows = sample.responses.pattern_of_row
+    fields: dict[str, Any] = {
+        "version": VERSION,
+        "n": sample.n,
+        "n_rows": len(rows),
+        "n_rows_excluded": int(np.sum(rows < 0)),
+        "notes": sample.responses.notes,
+        "items": sample.items,
+        "models": [],
+    }
+    if isinstance(sample, PanelSample):
+        return PanelResult(spec=sample.spec, **dict(sample.outline), **fields)
+    names = [item.name for item in sample.items]
+    return FitResult(spec=sample.spec.model_copy(update={"items": names}), **fields)
 
 
 def _skipped(model: Model, table_df: int) -> ClassModel:
@@ -134,4 +155,5 @@ def _skipped(model: Model, table_df: int) -> ClassModel:
         f"{table_df:,} degrees of freedom. More classes need more items."
     )
     flags = [Flag(code="skipped", message=message)]
-    return ClassModel(n_classes=model.n_classes, n_parameters=n_parameters, flags=flags)
+    kind = PanelModel if isinstance(model, Markov) else ClassModel
+    return kind(n_classes=model.n_classes, n_parameters=n_parameters, flags=flags)

@@ -8,10 +8,13 @@ from itertools import pairwise
 from latentia.analyses.estimates import estimate
 from latentia.analyses.evidence import Vlmr
 from latentia.analyses.misfit import Misfit
+from latentia.analyses.panel.errors import add_errors
+from latentia.analyses.panel.sample import PanelSample
 from latentia.analyses.results import ClassModel, FitResult
 from latentia.analyses.sample import Sample
 from latentia.engine.climb import CONVERGED
-from latentia.engine.derivatives import Point
+from latentia.engine.derivatives import Point, point_of
+from latentia.engine.mixture import Mixture
 from latentia.engine.search import Solution
 from latentia.engine.workers import Check, Workers
 from latentia.inference import vlmr
@@ -38,12 +41,14 @@ def judge(
     def check() -> None:
         tick(n_done / len(solutions))
 
-    misfit, blind = Misfit(sample), _blind(solutions, check)
+    if not solutions:
+        return
+    misfit, blind = Misfit(sample, solutions[0].model.answers), _blind(solutions, check)
     outcomes = workers.each(partial(_examine, sample, models, blind), solutions, check)
     for solution, (point, information) in zip(solutions, outcomes, strict=True):
         if model := models.get(solution.model.n_classes):
             misfit.add_to(model, point)
-            if previous:
+            if previous and sample.is_ladder:
                 _test(sample, model, information, *previous, check)
         previous, n_done = (solution, information), n_done + 1
     result.models = [*models.values()]
@@ -51,13 +56,14 @@ def judge(
 
 
 def _blind(solutions: Sequence[Solution], check: Check) -> dict[int, Blind]:
-    """The models that no data could identify. Below one that can be, all can."""
+    """The models that no data could identify. Below a one-wave model that can be, all can."""
     found = {}
     for model in reversed([solution.model for solution in solutions]):
         if model.map.n_parameters <= MAX_PARAMETERS:
-            if (blind := blind_directions(model, check)) is None:
+            if blind := blind_directions(model, check):
+                found[model.n_classes] = blind
+            elif isinstance(model, Mixture):
                 break
-            found[model.n_classes] = blind
     return found
 
 
@@ -69,7 +75,7 @@ def _examine(
     check: Check,
 ) -> tuple[Point, Information | None]:
     """The information is None unless a test can rest on it."""
-    point, size = Point(solution.model, solution.theta), solution.model.map.n_parameters
+    point, size = point_of(solution.model, solution.theta), solution.model.map.n_parameters
     n_classes = solution.model.n_classes
     model = models.get(n_classes, ClassModel(n_classes=n_classes, n_parameters=size))
     if solution.status != CONVERGED:
@@ -82,7 +88,10 @@ def _examine(
         )
         return point, None
     information = Information(point, sample.sampling, check)
-    model.estimates, flag = estimate(sample, information, blind.get(n_classes))
+    if isinstance(sample, PanelSample):
+        flag = add_errors(sample, model, information, blind.get(n_classes))
+    else:
+        model.estimates, flag = estimate(sample, information, blind.get(n_classes))
     if flag is None:
         model.scaling_factor = information.scaling_factor
     else:

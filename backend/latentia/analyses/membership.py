@@ -1,27 +1,39 @@
 """Who is in which class. Results store estimates only, so this is computed on demand."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
 import numpy as np
 import pandas as pd
 
-from latentia.analyses.results import FitResult
+from latentia.analyses.results import ClassModel, FitResult
 from latentia.analyses.sample import Sample
 from latentia.data.dataset import Dataset
+from latentia.engine.mixture import Mixture
 from latentia.engine.warm_up import warm_up
 from latentia.errors import InputError
+
+Stored = TypeVar("Stored", bound=ClassModel)
+
+
+def fitted_model(models: Sequence[Stored], n_classes: int) -> Stored:
+    fitted = {model.n_classes: model for model in models if model.loglik is not None}
+    if n_classes not in fitted:
+        raise InputError(
+            f"No {n_classes}-class model was fitted. "
+            f"The fitted numbers of classes are: {', '.join(map(str, fitted)) or 'none'}."
+        )
+    return fitted[n_classes]
 
 
 def classify(
     dataset: Dataset, result: FitResult, n_classes: int, id_column: str | None = None
 ) -> pd.DataFrame:
     """One row per input row: its ID, most likely class and posteriors, or why it was excluded."""
-    fitted = {model.n_classes: model for model in result.models if model.loglik is not None}
-    if n_classes not in fitted:
-        raise InputError(
-            f"No {n_classes}-class model was fitted. "
-            f"The fitted numbers of classes are: {', '.join(map(str, fitted)) or 'none'}."
-        )
+    stored = fitted_model(result.models, n_classes)
     sample = Sample(dataset, result.spec)
-    model, theta = sample.restore(fitted[n_classes])
+    model, theta = sample.restore(stored)
+    assert isinstance(model, Mixture)  # a panel has recruitment probabilities instead
     warm_up()
     _, posteriors = model.evaluate(theta)
 

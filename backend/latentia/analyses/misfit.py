@@ -11,10 +11,11 @@ from latentia.analyses.evidence import Residual, TableFit
 from latentia.analyses.results import ClassModel
 from latentia.analyses.sample import Sample
 from latentia.analyses.structure import obstacle
-from latentia.engine.derivatives import Point
+from latentia.engine.answers import Answers
+from latentia.engine.derivatives import MixturePoint, Point
 from latentia.inference.information import MAX_PARAMETERS
 from latentia.inference.residuals import Pairs
-from latentia.inference.table_fit import is_sparse, saturate, statistics
+from latentia.inference.table_fit import Tables
 
 MAX_RESIDUALS = 1000
 LARGE = 0.01  # the chi-square tail below which a residual is large
@@ -23,26 +24,29 @@ LARGE = 0.01  # the chi-square tail below which a residual is large
 class Misfit:
     """Holds what is observed, which is the same for every number of classes."""
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: Sample, answers: Answers) -> None:
         self.sample, data = sample, sample.measurement
-        self.saturated = saturate(data) if sample.discrete else None
+        self.tables = Tables(answers, data.structure.n_categories) if sample.discrete else None
         self.items = {item.name: item for item in (*sample.discrete, *sample.continuous)}
         self.names, self.can_depend = [*self.items], functools.cache(self._can_depend)
-        few = sum(map(len, sample.chosen)) + len(sample.continuous) <= MAX_PARAMETERS
-        self.pairs = Pairs(data, self.saturated) if few else None
+
+    @functools.cached_property
+    def pairs(self) -> Pairs:
+        saturated = self.tables.saturated if self.tables else []
+        return Pairs(self.sample.measurement, next(iter(saturated), None))
 
     def add_to(self, model: ClassModel, point: Point) -> None:
-        df = self.sample.table_df
-        if df is None:
+        df = self.sample.table_df(point.model)
+        if df is None or self.tables is None:
             model.unavailable["table_fit"] = "Continuous items have no table of answers."
         elif df > sys.float_info.max:
             model.unavailable["table_fit"] = "The table of answers has too many cells to count."
-        elif self.saturated is None:
+        elif not self.tables.is_known:
             model.unavailable["table_fit"] = (
-                "Too many answers are missing to fit the unrestricted table. Use the residuals."
+                "Too many answers are missing to fit the unrestricted table."
             )
         else:
-            g2, x2 = statistics(point, self.saturated)
+            g2, x2 = self.tables.statistics(point.logliks)
             df -= model.n_parameters
             testable = df > 0 and self.sample.is_simple
             model.table_fit = TableFit(
@@ -51,16 +55,18 @@ class Misfit:
                 df=float(df),
                 g2_p=chdtrc(float(df), g2) if testable else None,
                 x2_p=chdtrc(float(df), x2) if testable and math.isfinite(x2) else None,
-                sparse=is_sparse(point),
+                sparse=self.tables.is_sparse(point),
             )
-        if self.pairs is None:
+        if not isinstance(point, MixturePoint):
+            return
+        if sum(map(len, self.sample.chosen)) + len(self.sample.continuous) > MAX_PARAMETERS:
             model.unavailable["residuals"] = (
                 f"The items have more than {MAX_PARAMETERS:,} categories in all."
             )
         else:
             model.residuals = self._residuals(self.pairs, point)
 
-    def _residuals(self, pairs: Pairs, point: Point) -> list[Residual]:
+    def _residuals(self, pairs: Pairs, point: MixturePoint) -> list[Residual]:
         sample, found = self.sample, pairs.residuals(point)
         freedom = np.array([len(c) - 1 for c in sample.chosen] + [1] * len(sample.continuous))
         firsts, seconds = np.triu_indices(len(self.names), 1)

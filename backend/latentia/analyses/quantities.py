@@ -10,7 +10,9 @@ from latentia.analyses.evidence import EstimateKind
 from latentia.analyses.sample import Sample
 from latentia.engine.derivatives import Point
 from latentia.engine.families.table import UNIT
-from latentia.engine.lanes import Floats
+from latentia.engine.lanes import Floats, Integers
+from latentia.engine.model import Model
+from latentia.engine.parameter_map import NONE
 
 
 class Name(NamedTuple):
@@ -32,26 +34,43 @@ class Quantity(NamedTuple):
     limits: tuple[float, float] = (-np.inf, np.inf)
 
 
+class Columns(NamedTuple):
+    """One column for each class, of theta, its directions and the map's parameters."""
+
+    model: Model
+    theta: Floats
+    directions: Floats
+    parameter: Integers
+
+
 def quantities(sample: Sample, point: Point) -> list[Quantity]:
-    shares = Quantity(Name("share"), _every(point), point.theta[0], point.directions[0], 1, (0, 1))
+    """Of a one-wave model."""
+    columns = Columns(point.model, point.theta, point.directions, point.model.map.parameter)
+    shares = Quantity(
+        Name("share"), _every(columns), point.theta[0], point.directions[0], 1, (0, 1)
+    )
+    return [shares] * (point.model.n_classes > 1) + response_quantities(sample, columns)
+
+
+def response_quantities(sample: Sample, columns: Columns) -> list[Quantity]:
     place = {item.name: j for j, item in enumerate(sample.items)}
-    found = [*_answers(sample, point), *_effects(sample, point), *_moments(sample, point)]
+    found = [*_answers(sample, columns), *_effects(sample, columns), *_moments(sample, columns)]
     found.sort(key=lambda each: (each.name.other_item is not None, place[each.name.item or ""]))
-    return [shares, *found] if point.model.n_classes > 1 else found
+    return found
 
 
-def _every(point: Point) -> range:
-    return range(1, point.model.n_classes + 1)
+def _every(columns: Columns) -> range:
+    return range(1, columns.model.n_classes + 1)
 
 
-def _answers(sample: Sample, point: Point) -> Iterator[Quantity]:
-    model, classes = point.model, _every(point)
+def _answers(sample: Sample, columns: Columns) -> Iterator[Quantity]:
+    model, classes = columns.model, _every(columns)
     family, rows = model.measurement.loglinear, model.effect_rows
     cells = [
-        table.probability_slopes(point.theta[rows][own], point.directions[rows][own])
+        table.probability_slopes(columns.theta[rows][own], columns.directions[rows][own])
         for table, own in zip(family.tables, family.rows, strict=True)
     ]
-    tables = model.estimates(point.theta).probabilities, model.by_item(point.directions, cells)
+    tables = model.estimates(columns.theta).probabilities, model.by_item(columns.directions, cells)
     for j, (item, values, slopes) in enumerate(zip(sample.discrete, *tables, strict=True)):
         for c, category in enumerate(sample.categories(j)):
             name = Name("probability", item.name, category)
@@ -65,17 +84,17 @@ def _answers(sample: Sample, point: Point) -> Iterator[Quantity]:
                 yield Quantity(name, classes, values @ scores, slope, high - low, (low, high))
 
 
-def _effects(sample: Sample, point: Point) -> Iterator[Quantity]:
-    data, rows = point.model.measurement, point.model.effect_rows
+def _effects(sample: Sample, columns: Columns) -> Iterator[Quantity]:
+    data, rows = columns.model.measurement, columns.model.effect_rows
     family, ordinal = data.loglinear, data.structure.positions
     for items, table, own in zip(data.table_items, family.tables, family.rows, strict=True):
-        values, slopes = UNIT * point.theta[rows][own], UNIT * point.directions[rows][own]
+        values, slopes = UNIT * columns.theta[rows][own], UNIT * columns.directions[rows][own]
         names = [sample.discrete[j].name for j in items]
         for a, j in enumerate(items):
             if j in ordinal:
                 row, step = table.main[a].start, table.steps[a]
                 gaps = step * (values[row, 1:] - values[row, 0]), slopes[row, 1:] - slopes[row, 0]
-                yield Quantity(Name("location", names[a]), _every(point)[1:], *gaps, step)
+                yield Quantity(Name("location", names[a]), _every(columns)[1:], *gaps, step)
         against = [[None] if j in ordinal else [*sample.categories(j)[1:]] for j in items]
         for (a, b), effects in table.associations.items():
             step = table.steps[a] * table.steps[b]
@@ -84,21 +103,22 @@ def _effects(sample: Sample, point: Point) -> Iterator[Quantity]:
                 yield Quantity(name, [None], step * values[row, :1], slopes[row, :1], step)
 
 
-def _moments(sample: Sample, point: Point) -> Iterator[Quantity]:
-    model, names = point.model, [item.name for item in sample.continuous]
+def _moments(sample: Sample, columns: Columns) -> Iterator[Quantity]:
+    model, names = columns.model, [item.name for item in sample.continuous]
     family, rows = model.measurement.continuous, model.continuous_rows
-    values, slopes = point.theta[rows], point.directions[rows]
+    values, slopes = columns.theta[rows], columns.directions[rows]
 
     def spread(name: Name, row: int, unit: float, least: float) -> Quantity:
-        shared = len(set(model.map.parameter[rows][row])) < model.n_classes
-        classes, n = ([None], 1) if shared else (_every(point), model.n_classes)
+        first, *others = columns.parameter[rows][row]
+        shared = first != NONE and others and all(other == first for other in others)
+        classes, n = ([None], 1) if shared else (_every(columns), model.n_classes)
         return Quantity(
             name, classes, unit * values[row, :n], slopes[row, :n], unit, (least, np.inf)
         )
 
     for j, (name, scale) in enumerate(zip(names, family.scale, strict=True)):
         means = family.centre[j] + scale * values[j]
-        yield Quantity(Name("mean", name), _every(point), means, slopes[j], scale)
+        yield Quantity(Name("mean", name), _every(columns), means, slopes[j], scale)
         yield spread(Name("variance", name), family.variance_rows[j], scale**2, 0)
     for a, b in combinations(range(model.measurement.multinormal.n_items), 2):
         if model.measurement.multinormal.covaries[a, b]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
@@ -9,12 +10,23 @@ from latentia.analyses.results import ClassModel, ItemSummary, Profile
 from latentia.analyses.spec import FitSpec
 from latentia.analyses.structure import check_pairs
 from latentia.data.dataset import Dataset
-from latentia.data.responses import collect_responses
+from latentia.data.responses import Responses, collect_responses
 from latentia.data.selection import Item
+from latentia.engine.families.lookup import Codes
 from latentia.engine.lanes import Floats, Integers
 from latentia.engine.measurement import Measurement, Pair, Structure
+from latentia.engine.mixture import Mixture
 from latentia.engine.model import Estimates, Model
+from latentia.errors import InputError
 from latentia.inference.information import Sampling
+
+MAX_CELLS = 500_000  # probabilities, means and covariances in one model: some 1 GB per worker
+
+
+class Responding(Protocol):
+    profiles: list[Profile]
+    covariances: list[list[list[float]]] | None
+    effects: list[list[float]]
 
 
 class Sample:
@@ -22,7 +34,7 @@ class Sample:
 
     def __init__(self, dataset: Dataset, spec: FitSpec) -> None:
         self.spec = spec
-        self.responses = responses = collect_responses(dataset, spec)
+        self.responses = responses = self._collect(dataset)
         check_pairs(responses.items, spec)
         self.n = round(float(responses.counts.sum()))
         self.sampling = Sampling(responses.squared_weights, responses.clusters)
@@ -32,17 +44,31 @@ class Sample:
         codes = np.empty(responses.codes.shape, np.int16, order="F")
         for j in range(len(self.discrete)):
             seen = self._tally(j, responses.counts) > 0
-            codes[:, j] = np.r_[np.cumsum(seen) - 1, -1][responses.codes[:, j]]
+            codes[..., j] = np.r_[np.cumsum(seen) - 1, -1][responses.codes[..., j]]
             self.chosen.append(np.flatnonzero(seen))
-        self.measurement = Measurement(
-            self._structure(), codes, responses.values, responses.weights
-        )
+        self.measurement = self._arrange(self._structure(), codes)
         self.items = self._summaries()
 
-    @property
-    def table_df(self) -> int | None:
+    def _collect(self, dataset: Dataset) -> Responses:
+        return collect_responses(dataset, self.spec)
+
+    def _arrange(self, structure: Structure, codes: Codes) -> Measurement:
+        return Measurement(structure, codes, self.responses.values, self.responses.weights)
+
+    def model(self, n_classes: int) -> Model:
+        check_size(
+            n_classes, n_classes * sum(family.n_rows for family in self.measurement.families)
+        )
+        return Mixture(self.measurement, n_classes)
+
+    def table_df(self, model: Model) -> int | None:
         """Degrees of freedom in the table of answers. Continuous items have no table."""
         return None if self.continuous else math.prod(map(len, self.chosen)) - 1
+
+    @property
+    def is_ladder(self) -> bool:
+        """Whether each model holds the one with a class fewer."""
+        return True
 
     @property
     def is_simple(self) -> bool:
@@ -55,7 +81,9 @@ class Sample:
 
     def _tally(self, j: int, people: Floats) -> Floats:
         size = len(self.discrete[j].categories) + 1
-        return np.bincount(self.responses.codes[:, j] + 1, people, size)[1:].astype(np.float64)
+        codes = self.responses.codes[..., j]
+        tally = np.bincount(codes.ravel() + 1, people.repeat(codes.size // len(people)), size)
+        return tally[1:].astype(np.float64)
 
     def _structure(self) -> Structure:
         # With two categories the ordinal model restricts nothing.
@@ -80,6 +108,7 @@ class Sample:
 
     def _summaries(self) -> list[ItemSummary]:
         found, family, responses = {}, self.measurement.continuous, self.responses
+        n_answers = self.n * math.prod(responses.codes.shape[1:-1])  # of a panel: at all waves
         for j, item in enumerate(self.discrete):
             tally, weights = self._tally(j, responses.counts), self._tally(j, responses.weights)
             mean = sd = None
@@ -90,16 +119,17 @@ class Sample:
             found[item.name] = ItemSummary(
                 **item.model_dump(),
                 n_distinct=np.count_nonzero(tally),
-                n_missing=self.n - round(tally.sum()),
+                n_missing=n_answers - round(tally.sum()),
                 counts=tally.round().astype(int).tolist(),
                 mean=mean,
                 sd=sd,
             )
         for j, item in enumerate(self.continuous):
+            values = responses.values[..., j]
             found[item.name] = ItemSummary(
                 **item.model_dump(),
-                n_distinct=len(np.unique(responses.values[~np.isnan(responses.values[:, j]), j])),
-                n_missing=round(responses.counts[np.isnan(responses.values[:, j])].sum()),
+                n_distinct=len(np.unique(values[~np.isnan(values)])),
+                n_missing=round((responses.counts @ np.isnan(values)).sum()),
                 mean=family.centre[j],
                 sd=family.scale[j],
             )
@@ -122,29 +152,44 @@ class Sample:
 
     def restore(self, stored: ClassModel) -> tuple[Model, Floats]:
         """A model of a result, and its theta."""
-        n_classes = stored.n_classes
+        model, shares = self.model(stored.n_classes), np.array([stored.class_shares])
+        return model, np.concatenate([shares, self.response_rows(model, stored)])
+
+    def response_rows(self, model: Model, stored: Responding) -> Floats:
+        """The inverse of `profiles`."""
         profiles = {profile.item: profile for profile in stored.profiles}
         tables = [
             np.array(profiles[item.name].probabilities)[:, chosen]
             for item, chosen in zip(self.discrete, self.chosen, strict=True)
         ]
-        measured, shape = [profiles[item.name] for item in self.continuous], (-1, n_classes)
+        measured, shape = [profiles[item.name] for item in self.continuous], (-1, model.n_classes)
         means = np.array([profile.means for profile in measured]).reshape(shape).T
         variances = np.array([profile.variances for profile in measured]).reshape(shape).T
         spreads = variances if stored.covariances is None else np.array(stored.covariances)
-        shares, effects = np.array(stored.class_shares), np.array(stored.effects).reshape(shape)
-        model = Model(self.measurement, n_classes)
-        return model, model.theta(Estimates(shares, tables, effects, means, spreads))
+        effects = np.array(stored.effects).reshape(shape)
+        return model.responses(Estimates(tables, effects, means, spreads))
 
-    def in_order(self, model: Model, theta: Floats) -> Floats:
-        """Lowest mean standardised response first; where that cannot decide, the largest first."""
-        estimates = model.estimates(theta)
-        scores = [
+    def standard_scores(self, estimates: Estimates) -> list[Floats]:
+        """[ordered or continuous item][class]: the mean response, standardised."""
+        return [
             (np.array(profile.means) - item.mean) / item.sd
             for item, profile in zip(self.items, self.profiles(estimates), strict=True)
             if item.mean is not None and item.sd
         ]
-        level = np.mean(scores, axis=0) if scores else np.zeros_like(estimates.shares)
+
+    def in_order(self, model: Model, theta: Floats) -> Floats:
+        """Lowest mean standardised response first; where that cannot decide, the largest first."""
+        estimates = model.estimates(theta)
+        scores = self.standard_scores(estimates)
+        level = np.mean(scores, axis=0) if scores else np.zeros(model.n_classes)
         # Rounded, so that the last digits of a tie, which depend on the seed, do not decide it.
-        keys = [level, -estimates.shares, *scores, *(t[:, 0] for t in estimates.probabilities)]
+        keys = [level, -theta[0], *scores, *(t[:, 0] for t in estimates.probabilities)]
         return theta[:, np.lexsort(np.round(keys[::-1], 3))]
+
+
+def check_size(n_classes: int, n_cells: int) -> None:
+    if n_cells > MAX_CELLS:
+        raise InputError(
+            f"The {n_classes}-class model would hold {n_cells:,} estimates, and the limit is "
+            f"{MAX_CELLS:,}. Use fewer items or classes, or no covariances."
+        )

@@ -1,8 +1,9 @@
 """What the user asks for. Every interface builds the same spec."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationError, WrapValidator, field_validator
 
 from latentia.data.selection import Selection
 from latentia.engine.options import Covariances, Variances
@@ -12,7 +13,16 @@ MAX_STARTS = 100_000
 MAX_DRAWS = 10_000
 
 
-Draws = Annotated[int, Field(ge=1, le=MAX_DRAWS)] | Literal["auto"]
+def _draws(value: object, check: Callable[[object], object]) -> object:
+    try:
+        return "auto" if value is True else check(value)
+    except ValidationError:
+        raise ValueError(f"Give from 1 to {MAX_DRAWS:,} draws, or 'auto'") from None
+
+
+Draws = Annotated[
+    Annotated[int, Field(ge=1, le=MAX_DRAWS)] | Literal["auto"], WrapValidator(_draws)
+]
 
 
 class FitSpec(Selection):
@@ -54,3 +64,15 @@ class FitSpec(Selection):
     @classmethod
     def _in_order(cls, classes: list[int]) -> list[int]:
         return sorted(set(classes))
+
+    @field_validator("dependent", mode="before")
+    @classmethod
+    def _in_pairs(cls, pairs: object) -> object:
+        if isinstance(pairs, list) and any(isinstance(p, list) and len(p) != 2 for p in pairs):
+            raise ValueError("Give the items in pairs")
+        return pairs
+
+    @field_validator("dependent")
+    @classmethod
+    def _as_names(cls, pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        return [(" ".join(a.split()), " ".join(b.split())) for a, b in pairs]

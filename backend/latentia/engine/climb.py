@@ -79,8 +79,8 @@ BEGUN, STEPS = range(2)
 
 
 @entry_kernel
-def ascend(work: Workspace, climb: Climb, n_steps: int, joint: Floats) -> None:
-    """Take up to `n_steps` steps in every lane. `joint` is as for `expect`."""
+def ascend(work: Workspace, climb: Climb, n_steps: int, logs: Floats) -> None:
+    """Take up to `n_steps` steps in every lane. `logs` is as for `expect`."""
     here, trial, memory, clock = climb.here, climb.trial, climb.memory, climb.clock
     runs, state = climb.runs, lanes(climb.state)
     for _ in range(n_steps):
@@ -98,7 +98,7 @@ def ascend(work: Workspace, climb: Climb, n_steps: int, joint: Floats) -> None:
         clock[STEPS] += 1
         slot = clock[STEPS] % MEMORY
         place(work.map, trial.point)
-        loglik = state[TRIAL_LOGLIK] = expect(work, joint)
+        loglik = state[TRIAL_LOGLIK] = expect(work, logs)
         maximise(work.map, trial.point, trial.em_step, trial.gradient)
         accepted = loglik >= state[LOGLIK]
         under_way = state[LOGLIK] > -math.inf

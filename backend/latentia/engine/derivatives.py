@@ -4,6 +4,7 @@ They are taken along the directions that the parameter map allows. All its restr
 in the cells, so families need only differentiate with respect to their own cells.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -11,8 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from latentia.engine.lanes import Floats, Integers
+from latentia.engine.markov import Markov
+from latentia.engine.mixture import Mixture
 from latentia.engine.model import Model
 from latentia.engine.patterns import in_chunks
+from latentia.engine.trellis import Trellis
 
 
 class Terms(NamedTuple):
@@ -24,13 +28,15 @@ class Terms(NamedTuple):
     spread: Floats  # the products of the scores that each class would give
 
 
-class Point:
+class Point(ABC):
     """A model at one theta."""
 
-    def __init__(self, model: Model, theta: Floats) -> None:
-        self.model, self.theta = model, theta
-        self.logliks, self.posteriors = model.evaluate(theta)
+    logliks: Floats  # [pattern], on standardised items
+
+    def __init__(self, model: Model, theta: Floats, width: int = 1) -> None:
+        self.model, self.theta, self.counts = model, theta, model.answers.counts
         self.n_directions = model.map.n_parameters + model.map.n_redundant
+        self._width = max(width * self.n_directions, len(theta))
         self._scores: Floats | None = None  # kept if all the patterns make one chunk
 
     @cached_property
@@ -38,38 +44,137 @@ class Point:
         return self.model.map.directions(self.theta, self.model.units(self.theta))
 
     def chunks(self, patterns: Integers | None = None) -> Iterator[Integers]:
-        patterns = np.arange(len(self.logliks)) if patterns is None else patterns
-        return in_chunks(patterns, max(self.n_directions, len(self.theta)))
+        return in_chunks(np.arange(len(self.counts)) if patterns is None else patterns, self._width)
 
     def scores(self, patterns: Integers) -> Floats:
-        if self._scores is not None and len(patterns) == len(self.logliks):
+        if self._scores is not None and len(patterns) == len(self.counts):
             return self._scores
         return self.terms(patterns, second=False).scores
 
     def terms(self, patterns: Integers, second: bool = True) -> Terms:
-        model, size = self.model, self.n_directions
-        scores = np.zeros((size, len(patterns)))
-        complete, spread = np.zeros((2, size, size) if second else (2, 0, 0))
-        for k, posterior in enumerate(self.posteriors[patterns].T):
-            people, share = posterior * model.measurement.counts[patterns], self.theta[0, k]
-            parts = [(np.full((1, len(patterns)), 1 / share), people.sum(keepdims=True) / share**2)]
-            blocks = [model.map.rows[0]]
-            for family, rows in zip(model.measurement.families, model.map.rows[1:], strict=True):
-                if family.n_rows:
-                    parts.append(family.derivatives(self.theta[rows, k], patterns, people))
-                    blocks.append(rows)
-            # A class takes part in only some of the directions.
-            own = np.flatnonzero(self.directions[:, k].any(axis=0))
-            directions = self.directions[:, k, own]
-            slopes = directions.T @ np.concatenate([slopes for slopes, _ in parts])
-            scores[own] += slopes * posterior
+        size = self.n_directions if second else 0
+        terms = Terms(np.zeros((self.n_directions, len(patterns))), *np.zeros((2, size, size)))
+        self._add_terms(terms, patterns)
+        if len(patterns) == len(self.counts):
+            self._scores = terms.scores
+        return terms
+
+    @abstractmethod
+    def _add_terms(self, terms: Terms, patterns: Integers) -> None: ...
+
+    def _latent_slopes(self, cells: Integers) -> Floats:
+        """[..., direction]: of the logs of some of the latent structure's probabilities."""
+        directions = self.directions.reshape(self.theta.size, -1)[cells]
+        return np.asarray(directions / np.maximum(self.theta.ravel()[cells], 1e-300)[..., None])
+
+    def _response_slopes(
+        self, terms: Terms, column: int, rows: Integers, people: Floats
+    ) -> tuple[Integers, Floats]:
+        """The directions that a column takes part in, and the slopes [direction, row] of its log
+        density. It adds its own part of the second derivatives."""
+        model = self.model
+        own = np.flatnonzero(self.directions[model.response_rows, column].any(axis=0))
+        slopes, both = np.zeros((len(own), len(rows))), np.ix_(own, own)
+        for family, block in zip(model.measurement.families, model.family_rows, strict=True):
+            if family.n_rows and len(own):
+                directions = self.directions[block, column][:, own]
+                first, information = family.derivatives(self.theta[block, column], rows, people)
+                slopes += directions.T @ first
+                if terms.complete.size:
+                    terms.complete[both] += directions.T @ information @ directions
+        if terms.spread.size:
+            scaled = slopes * np.sqrt(people)
+            terms.spread[both] += scaled @ scaled.T
+        return own, slopes
+
+    def _add_latent(self, terms: Terms, people: Floats, crossed: Floats) -> None:
+        """`people` are the expected counts of the latent cells, and `crossed` the products of each
+        part of the score with the parts before it."""
+        slopes = self._latent_slopes(np.arange(len(people))) * np.sqrt(people)[:, None]
+        squares = slopes.T @ slopes
+        terms.complete[:] += squares
+        terms.spread[:] += squares + crossed + crossed.T
+
+
+class MixturePoint(Point):
+    def __init__(self, model: Mixture, theta: Floats) -> None:
+        super().__init__(model, theta)
+        self.logliks, self.posteriors = model.evaluate(theta)
+
+    def _add_terms(self, terms: Terms, patterns: Integers) -> None:
+        posteriors, shares = (
+            self.posteriors[patterns].T,
+            self._latent_slopes(np.arange(self.model.n_classes)),
+        )
+        people, crossed = posteriors * self.counts[patterns], np.zeros(terms.spread.shape)
+        moving = np.flatnonzero(shares.any(axis=0))
+        terms.scores[moving] = shares[:, moving].T @ posteriors
+        for k, posterior in enumerate(posteriors):
+            own, slopes = self._response_slopes(terms, k, patterns, people[k])
+            terms.scores[own] += slopes * posterior
+            if crossed.size:
+                crossed[own] += np.outer(slopes @ people[k], shares[k])
+        if crossed.size:
+            self._add_latent(terms, people.sum(axis=1), crossed)
+
+
+class MarkovPoint(Point):
+    model: Markov
+
+    def __init__(self, model: Markov, theta: Floats) -> None:
+        super().__init__(model, theta, model.layout.n_chains * model.layout.n_nodes)
+        self.logs, self.logliks = model.log_densities(theta), np.empty(len(self.counts))
+        for some, trellis in model.trellises(theta, self.logs):
+            self.logliks[some] = trellis.logliks
+
+    def _add_terms(self, terms: Terms, patterns: Integers) -> None:
+        for some, trellis in self.model.trellises(self.theta, self.logs, patterns):
+            terms.scores[:, some] = self._walk(terms, patterns[some], trellis).T
+
+    def _walk(self, terms: Terms, patterns: Integers, trellis: Trellis) -> Floats:
+        """Carry forward, for each node, the expected score of the paths that lead to it."""
+        layout, group, size = trellis.layout, trellis.group, self.n_directions
+        n, n_chains, n_states = len(patterns), layout.n_chains, layout.n_states
+        weights, second = self.counts[patterns], terms.spread.size > 0
+        counts, crossed = np.zeros(layout.n_cells), np.zeros(terms.spread.shape)
+        counts[layout.share_cell[group]] = weights @ trellis.chains
+        shares = self._latent_slopes(layout.share_cell[group])
+        # [chain, node, pattern, direction]
+        so_far = np.broadcast_to(shares[:, None, None], (n_chains, layout.n_nodes, n, size))
+        for wave in range(layout.n_waves):
+            cells = layout.step_cell[group, :, wave, :, None] + np.arange(n_states)
+            steps = self._latent_slopes(cells)
+            people = (
+                trellis.flows[wave].transpose(1, 2, 3, 0) * weights
+            )  # [chain, node, state, pattern]
             if second:
-                slopes *= np.sqrt(people)
-                spread[np.ix_(own, own)] += slopes @ slopes.T
-                complete[np.ix_(own, own)] += sum(
-                    directions[rows].T @ np.atleast_2d(information) @ directions[rows]
-                    for rows, (_, information) in zip(blocks, parts, strict=True)
+                np.add.at(counts, cells, people.sum(axis=3))
+                crossed += steps.reshape(-1, size).T @ (people @ so_far).reshape(-1, size)
+            # A node is (oldest, kept) before the step, and (kept, state) after it.
+            back = trellis.back[wave].reshape(n, n_chains, n_states, -1, n_states)
+            earlier = so_far.reshape(n_chains, n_states, -1, n, size).transpose(0, 2, 3, 1, 4)
+            steps = steps.reshape(n_chains, n_states, -1, n_states, size).transpose(0, 2, 3, 1, 4)
+            so_far = (
+                back.transpose(1, 3, 4, 0, 2) @ steps
+            )  # [chain, kept, state, pattern, direction]
+            so_far += (back.transpose(1, 3, 0, 4, 2) @ earlier).swapaxes(2, 3)
+            people = people.reshape(n_chains, n_states, -1, n_states, n).sum(axis=1)
+            rows = self.model.panel.row[patterns, wave]
+            for (c, k), column in np.ndenumerate(layout.column[group, :, wave]):
+                own, slopes = self._response_slopes(
+                    terms, column, rows, people[c, :, k].sum(axis=0)
                 )
-        if len(patterns) == len(self.logliks):
-            self._scores = scores
-        return Terms(scores, complete, spread)
+                if second:
+                    crossed[own] += (slopes * people[c, :, k, None] @ so_far[c, :, k]).sum(axis=0)
+                so_far[c, :, k][..., own] += slopes.T
+            so_far = so_far.reshape(n_chains, layout.n_nodes, n, size)
+        if second:
+            self._add_latent(terms, counts, crossed)
+        return np.asarray(np.einsum("pcn,cnpd->pd", trellis.last, so_far))
+
+
+def point_of(model: Model, theta: Floats) -> Point:
+    if isinstance(model, Markov):
+        return MarkovPoint(model, theta)
+    assert isinstance(model, Mixture)  # there are two latent structures
+    return MixturePoint(model, theta)

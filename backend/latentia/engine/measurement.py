@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
@@ -16,7 +16,8 @@ from latentia.engine.families.normal import Normal
 from latentia.engine.families.table import Table
 from latentia.engine.lanes import Floats, Integers
 from latentia.engine.options import Covariances, Variances
-from latentia.engine.patterns import distinct_rows, linked_groups
+from latentia.engine.parameter_map import Cells
+from latentia.engine.patterns import linked_groups
 
 Pair = tuple[int, int]
 Part = TypeVar("Part")
@@ -32,6 +33,7 @@ class Structure:
     positions: Mapping[int, Floats] = field(default_factory=dict)  # of ordinal items' categories
     links: Sequence[Pair] = ()  # discrete items that depend on each other, the lower first
     covarying: Sequence[Pair] = ()  # continuous items that do, where `covariances` is zero
+    scales: Floats | None = None  # their centres and deviations; by default the data's
 
 
 class Measurement:
@@ -54,9 +56,14 @@ class Measurement:
         none, equal = values[:, :0], structure.variances == "equal"
         covary = values.shape[1] and (structure.covariances != "zero" or structure.covarying)
         apart, together = (none, values) if covary else (values, none)
-        self.normal = Normal(apart, counts, equal)
+        self.normal = Normal(apart, counts, equal, structure.scales)
         self.multinormal = Multinormal(
-            together, counts, equal, structure.covariances != "varying", structure.covarying
+            together,
+            counts,
+            equal,
+            structure.scales,
+            structure.covariances != "varying",
+            structure.covarying,
         )
         self.continuous: Continuous = self.multinormal if covary else self.normal
         self.families: Sequence[Categorical | Loglinear | Continuous] = (
@@ -80,13 +87,9 @@ class Measurement:
         items = self.free_items + [item for items in self.table_items for item in items]
         return [by_family[i] for i in np.argsort(items)]
 
-    def replica(self, codes: Codes, values: Floats, like: Integers | None) -> "Measurement":
-        """The same structure for other people, who lack the answers that the patterns `like` do."""
-        if like is not None:
-            codes = np.where(self.codes[like] < 0, np.int16(-1), codes)
-            values = np.where(np.isnan(self.values[like]), np.nan, values)
-        if values.shape[1]:
-            return Measurement(self.structure, codes, values, np.ones(len(codes)))
-        codes, pattern = distinct_rows(codes)
-        counts = np.bincount(pattern).astype(np.float64)
-        return Measurement(self.structure, codes, values[: len(codes)], counts)
+    def cells(self, n_classes: int) -> Cells:
+        return Cells.stack([family.cells(n_classes) for family in self.families])
+
+    @property
+    def same_scales(self) -> Structure:
+        return replace(self.structure, scales=self.continuous.scales)

@@ -11,9 +11,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from latentia.engine import knots
 from latentia.engine.compiler import kernel
+from latentia.engine.knots import Knots, leading_columns
 from latentia.engine.lane_math import fill, maximum
-from latentia.engine.lanes import Floats, Integers, flat, lane_array, sqrt, where
+from latentia.engine.lanes import Floats, Integers, flat, lane_array, lanes, sqrt, where
 
 # Free probabilities stay above this, so that a product of 24 cannot underflow and a probability
 # can leave the boundary again. Mplus stops at 3e-7.
@@ -23,10 +25,7 @@ NONE = -1
 
 @dataclass(frozen=True)
 class Cells:
-    """The restrictions on a block of cells. Every array is [row, class].
-
-    Probabilities may be tied within a distribution, or between whole distributions.
-    """
+    """The restrictions on a block of cells. Every array is [row, class]."""
 
     tie: Integers  # cells with the same number are equal
     fixed: Floats  # the value of a fixed cell, otherwise NaN
@@ -44,6 +43,16 @@ class Cells:
     def probabilities(cls, distribution: Integers) -> Self:
         cells = cls.free(*distribution.shape)
         return replace(cells, distribution=distribution, rooted=~cells.rooted)
+
+    @classmethod
+    def stack(cls, blocks: Sequence[Self], axis: int = 0) -> Self:
+        return cls(
+            _number_through([block.tie for block in blocks], axis),
+            np.concatenate([block.fixed for block in blocks], axis),
+            _number_through([block.distribution for block in blocks], axis),
+            np.concatenate([block.rooted for block in blocks], axis),
+            sum(block.n_redundant for block in blocks),
+        )
 
 
 class Block(NamedTuple):
@@ -75,59 +84,73 @@ class MapArrays(NamedTuple):
     rooted: NDArray[np.bool_]  # [parameter]
     mass: Floats  # [distribution]: what the fixed cells leave to the free ones
     sums: Floats  # [distribution, lane]
+    knots: knots.Arrays
+    ratio: Floats  # [2, parameter, lane]: working memory for the knots
 
 
 class ParameterMap:
-    def __init__(self, blocks: Sequence[Cells]) -> None:
-        ends = np.cumsum([len(block.tie) for block in blocks])
-        self.rows = [slice(end - len(b.tie), end) for b, end in zip(blocks, ends, strict=True)]
-        self.fixed = np.concatenate([block.fixed for block in blocks])
-        self.n_redundant = sum(block.n_redundant for block in blocks)
-        free = np.isnan(self.fixed)
-        tie = _number_through([block.tie for block in blocks])
-        _, first, parameter = np.unique(tie[free], return_index=True, return_inverse=True)
+    def __init__(self, cells: Cells) -> None:
+        self.fixed, self.n_redundant, free = cells.fixed, cells.n_redundant, np.isnan(cells.fixed)
+        _, first, parameter = np.unique(cells.tie[free], return_index=True, return_inverse=True)
         self.parameter = np.full(free.shape, NONE)
         self.parameter[free] = parameter
         self.leader = np.flatnonzero(free)[first]
-        self.rooted = np.concatenate([block.rooted for block in blocks]).ravel()[self.leader]
+        self.rooted = cells.rooted.ravel()[self.leader]
 
-        distribution = _number_through([block.distribution for block in blocks])
-        self.mass = np.ones(distribution.max() + 1)
-        held = ~free & (distribution != NONE)
-        np.subtract.at(self.mass, distribution[held], self.fixed[held])
-        self.distribution = np.where(free, distribution, NONE)
+        self.mass = np.ones(cells.distribution.max() + 1)
+        held = ~free & (cells.distribution != NONE)
+        np.subtract.at(self.mass, cells.distribution[held], self.fixed[held])
+        self.distribution = np.where(free, cells.distribution, NONE)
+        members = (
+            self.parameter[self.distribution != NONE],
+            cells.distribution[self.distribution != NONE],
+        )
+        self.knots = Knots.among(*members, self.mass).independent()
+        # [parameter]: the last of its distributions, which outside the knots are all alike.
+        self.home = np.full(len(self.leader), NONE)
+        np.maximum.at(self.home, *members)
+        self.times = np.bincount(
+            members[0][members[1] == self.home[members[0]]], minlength=len(first)
+        )
+        self.home[self.knots.parameter] = NONE
+        n_sums = len(np.unique(self.home[self.home != NONE])) + len(self.knots.mass)
+        self.n_parameters = len(self.leader) - n_sums - self.n_redundant
 
-    @property
-    def n_parameters(self) -> int:
-        """Free parameters: each distinct distribution loses one, because it sums to 1."""
-        led = self.distribution.ravel()[self.leader]
-        return len(self.leader) - len(np.unique(led[led != NONE])) - self.n_redundant
+    def free_cells(self) -> Integers:
+        """One cell for each free or redundant parameter."""
+        return self.leader[self._movers(np.ones(len(self.leader)))[0]]
+
+    def _movers(self, values: Floats) -> tuple[Integers, Integers, Integers]:
+        """The largest probabilities make up their distributions' sums. Returns the other
+        parameters, the one that gives to each, and the places of those that give in the knots."""
+        largest, rising = np.full(len(self.mass) + 1, NONE), np.argsort(values, kind="stable")
+        largest[self.home[rising]], largest[NONE] = rising, NONE
+        moves = largest[self.home] != np.arange(len(values))
+        givers = leading_columns(self.knots.times * np.maximum(values[self.knots.parameter], 1e-9))
+        moves[self.knots.parameter[givers]] = False
+        return np.flatnonzero(moves), largest[self.home[moves]], givers
 
     def directions(self, theta: Floats, units: Floats) -> Floats:
         """[row, class, direction]: every way in which theta can move within the restrictions.
 
-        A direction moves one parameter by its unit. A probability takes that from the largest in
-        its distribution, which has no direction of its own.
+        A direction moves one parameter by its unit.
         """
-        parameter, distribution = self.parameter.ravel(), self.distribution.ravel()
-        n, home, values = len(self.leader), distribution[self.leader], self.parameters(theta)
-        times = np.bincount(
-            parameter[(parameter != NONE) & (distribution == home[parameter])], minlength=n
-        )
-        largest = np.full(len(self.mass) + 1, NONE)
-        rising = np.argsort(values, kind="stable")
-        largest[home[rising]], largest[NONE] = rising, NONE
-        moving = np.flatnonzero(largest[home] != np.arange(n))
-        giver, unit = largest[home[moving]], self.parameters(units)[moving]
-        steps = np.zeros((n + 1, len(moving)))
-        steps[moving, np.arange(len(moving))] = unit
-        steps[giver, np.arange(len(moving))] = -unit * times[moving] / times[giver]
+        moving, giver, givers = self._movers(self.parameters(theta))
+        unit, each = self.parameters(units)[moving], np.arange(len(moving))
+        steps = np.zeros((len(self.leader) + 1, len(moving)))
+        steps[moving, each] = unit
+        steps[giver, each] = -unit * self.times[moving] / np.maximum(self.times[giver], 1)
+        knotted, times, _ = self.knots
+        steps[knotted[givers]] = -np.linalg.solve(times[:, givers], times @ steps[knotted])
         steps[NONE] = 0
         return steps[self.parameter]
 
     def theta(self, parameters: Floats) -> Floats:
         """[..., parameter] to [..., row, class]."""
-        return np.where(self.parameter == NONE, self.fixed, parameters[..., self.parameter])
+        theta = np.empty((*parameters.shape[:-1], *self.fixed.shape))
+        theta[:], free = self.fixed, self.parameter != NONE
+        theta[..., free] = parameters[..., self.parameter[free]]
+        return theta
 
     def parameters(self, theta: Floats) -> Floats:
         """[..., row, class] to [..., parameter]."""
@@ -144,14 +167,17 @@ class ParameterMap:
             self.rooted,
             self.mass,
             lane_array(len(self.mass)),
+            self.knots.arrays(),
+            lane_array(2, len(self.leader) if len(self.knots.mass) else 0),
         )
 
 
-def _number_through(blocks: Sequence[Integers]) -> Integers:
+def _number_through(blocks: Sequence[Integers], axis: int) -> Integers:
     """Stack blocks whose labels each start at 0, so that no two blocks share a label."""
     firsts = np.cumsum([0, *(block.max(initial=NONE) + 1 for block in blocks[:-1])])
     return np.concatenate(
-        [np.where(b == NONE, NONE, b + first) for b, first in zip(blocks, firsts, strict=True)]
+        [np.where(b == NONE, NONE, b + first) for b, first in zip(blocks, firsts, strict=True)],
+        axis,
     )
 
 
@@ -171,6 +197,16 @@ def _sum_distributions(arrays: MapArrays, table: Floats) -> None:
 def place(arrays: MapArrays, coordinates: Floats) -> None:
     """Set theta from the search's coordinates, and move them to the nearest valid point."""
     point, theta, sums = flat(coordinates), flat(arrays.cells.theta), flat(arrays.sums)
+    knotted = arrays.knots.parameter
+    if len(knotted):
+        ratio = lanes(arrays.ratio)
+        for parameter in knotted:
+            ratio[0, parameter] = maximum(point[parameter] * point[parameter], LEAST_PROBABILITY)
+            ratio[1, parameter] = 1.0
+        knots.balance(arrays.knots, arrays.ratio[0], arrays.ratio[1])
+        for parameter in knotted:
+            root = sqrt(ratio[0, parameter] / ratio[1, parameter])
+            point[parameter] = where(point[parameter] < 0.0, -root, root)
     for cell, parameter in enumerate(arrays.parameter):
         if parameter != NONE:
             value = point[parameter]
@@ -205,6 +241,8 @@ def maximise(arrays: MapArrays, coordinates: Floats, steps: Floats, gradient: Fl
         elif parameter != NONE:
             step[parameter] += totals[cell]
             weight[parameter] += weights[cell]
+    if len(arrays.knots.parameter):
+        knots.balance(arrays.knots, steps, gradient)
     for parameter, rooted in enumerate(arrays.rooted):
         best = step[parameter] / weight[parameter]
         if rooted:

@@ -1,7 +1,7 @@
 """Grouping: equal rows, chunks of patterns, and items that are linked."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,15 +10,20 @@ from latentia.engine.lanes import Integers
 
 CHUNK_CELLS = 2**21  # numbers in a table that is built for some patterns at a time
 
-Cell = TypeVar("Cell", bound=np.generic)
 Node = TypeVar("Node", int, str)
 
 
-def distinct_rows(table: NDArray[Cell]) -> tuple[NDArray[Cell], Integers]:
-    """The distinct rows, and which of them each row is. Rows compare as bytes, which is quick."""
-    keys = np.ascontiguousarray(table).view(f"V{table.shape[1] * table.itemsize}").ravel()
+def distinct_rows(table: NDArray[Any]) -> tuple[Integers, Integers]:
+    """The first of each distinct row, and which of those each row is. Cells are -1 or more."""
+    keys, room = np.zeros(len(table), np.int64), 2**62
+    for column, base in zip(
+        table.T, (table.max(axis=0).astype(np.int64) + 2).tolist(), strict=True
+    ):
+        if room < base:  # the keys are full, so number them afresh
+            keys, room = np.unique(keys, return_inverse=True)[1], 2**62 // len(table)
+        keys, room = keys * base + column + 1, room // base
     _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
-    return table[firsts], which
+    return firsts, which
 
 
 def in_chunks(patterns: Integers, width: int) -> Iterator[Integers]:

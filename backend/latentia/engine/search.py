@@ -10,7 +10,7 @@ from latentia.engine.climb import CONVERGED, DEGENERATE, Runs
 from latentia.engine.lanes import LANES, Floats, Integers
 from latentia.engine.model import Model
 from latentia.engine.options import Stop
-from latentia.engine.starts import copied_start, grown_starts, random_starts
+from latentia.engine.starts import copied_theta, grown_starts, random_starts
 from latentia.engine.workers import Workers
 
 SAME = 1e-3
@@ -97,19 +97,21 @@ class Search:
         model, seed = self.model, self.seed
         affordable = ROUND * LARGE / model.cost
         size = LANES * min(max(round(affordable / LANES), 2), ROUND // LANES)
-        size = size if model.n_classes > 1 else LANES  # one class has one maximum
+        size = LANES if model.has_one_maximum else size
         n_rounds = min(max(round(MAX_ROUNDS * affordable / size), 1), MAX_ROUNDS)
-        thorough = effort > 1 and model.n_classes > 1
+        thorough = effort > 1 and not model.has_one_maximum
         n_rounds *= effort if thorough else 1
         n_grown, n_regrown = (LANES * math.ceil(size / share / LANES) for share in (4, 8))
         self.budget = n_rounds * (size + n_grown + n_regrown) - n_regrown
         for i in range(n_rounds):
             starts, checks = [random_starts(model, seed, _nth(i, size))], []
             if smaller and smaller.model.n_classes == model.n_classes - 1:
-                starts.append(grown_starts(model, seed, _nth(i, n_grown), smaller.theta))
+                starts.append(
+                    grown_starts(model, seed, _nth(i, n_grown), smaller.model, smaller.theta)
+                )
             if i and self.best and model.n_classes > 1:
                 best = model.map.theta(self.best.parameters[0])
-                checks.append(grown_starts(model, seed, _nth(i, n_regrown), best))
+                checks.append(grown_starts(model, seed, _nth(i, n_regrown), model, best))
             self._run(starts, checks)
             maxima = distinct_maxima(self.logliks, self.statuses)
             replicated = n_at_best(maxima, _loglik(self.best)) >= min(REPLICATIONS, size // 2)
@@ -153,9 +155,9 @@ class Search:
         """A larger model contains the smaller one, so it must fit at least as well."""
         theta = self.model.map.theta
         if smaller and _loglik(self.best) < smaller.loglik:
-            copied = copied_start(self.model, smaller.theta)
-            grown = grown_starts(self.model, self.seed, range(2 * LANES - 1), theta(copied[0]))
-            self._run([], [copied, grown])
+            model, copied = self.model, copied_theta(self.model, smaller.model, smaller.theta)
+            grown = grown_starts(model, self.seed, range(2 * LANES - 1), model, copied)
+            self._run([], [model.map.parameters(copied[None]), grown])
         best = self.best or self.collapsed
         assert best is not None  # every search runs a start
         return Solution(

@@ -10,6 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Thread
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from numbers import Integral
 from typing import TypeVar
 
 import numpy as np
@@ -106,8 +107,8 @@ class Workers:
 @contextmanager
 def local_workers(count: int | None) -> Iterator[Workers]:
     """Threads, by default one per core. BLAS gets one, so that its digits do not depend on them."""
-    if count is not None and count < 1:
-        raise InputError(f"The number of workers is {count}. Give 1 or more.")
+    if count is not None and not (isinstance(count, Integral) and count >= 1):
+        raise InputError(f"The number of workers is {count!r}. Give a whole number, 1 or more.")
     count = count or available_cores()
     with _blas().limit(limits=1, user_api="blas"), ThreadPoolExecutor(count) as executor:
         yield Workers(executor, count)

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from latentia.engine.answers import Answers
 from latentia.engine.lanes import Floats
-from latentia.engine.measurement import Measurement
 from latentia.engine.model import Model
 
 # The sequential rule stops at this many exceedances, after this many draws without one, or after
@@ -13,11 +13,10 @@ from latentia.engine.model import Model
 EXCEEDANCES, CLEAR_RUN, MOST_DRAWS = 5, 49, 101
 
 
-def resample(model: Model, theta: Floats, rng: np.random.Generator) -> Measurement:
-    """As many people as were observed, each with the gaps of an observed person."""
-    data = model.measurement
-    like = np.arange(len(data.counts)).repeat(data.counts.round().astype(np.int64))
-    return data.replica(*model.simulate(theta, len(like), rng), like)
+def resample(model: Model, theta: Floats, rng: np.random.Generator) -> Answers:
+    """As many people as were observed, each with the group and the gaps of an observed person."""
+    counts = model.answers.counts.round().astype(np.int64)
+    return model.simulate(theta, np.arange(len(counts)).repeat(counts), rng)
 
 
 def fixed_p(n_exceeding: int, n_draws: int) -> float:

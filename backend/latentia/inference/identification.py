@@ -1,18 +1,18 @@
 """Whether any data could determine a model: the rank of its scores at a random interior point."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from latentia.engine.derivatives import Point
+from latentia.engine.answers import Answers
+from latentia.engine.derivatives import Point, point_of
 from latentia.engine.lanes import Floats, Integers
-from latentia.engine.measurement import Measurement
 from latentia.engine.model import Model
 from latentia.engine.patterns import distinct_rows
 from latentia.engine.starts import generic_theta
 from latentia.inference.information import split
 
-ROUNDING = 1e-12
+ROUNDING = 1e-11
 
 Blind = tuple[Point, Floats]
 
@@ -20,31 +20,50 @@ Blind = tuple[Point, Floats]
 def blind_directions(model: Model, check: Callable[[], None]) -> Blind | None:
     """A random point, and the directions from it that change the probability of no answer.
 
-    Full rank among a few simulated people proves identification, so only a model that fails with
-    few is tried with many.
+    Full rank among a few simulated people proves identification. A model that fails that quick test
+    gets many people, and a decomposition that keeps twice as many digits.
     """
-    data, size, rng = model.measurement, model.map.n_parameters, np.random.default_rng(0)
-    theta, kinds = generic_theta(model, 0), _kinds_of_gap(data)
-    for n in (3 * size + 20, 40 * size + 20_000):
-        n = max(n, 2 * len(kinds))
-        like = np.resize(kinds, n) if len(kinds) else None
-        other = Model(data.replica(*model.simulate(theta, n, rng), like), model.n_classes)
-        point = Point(other, other.theta(model.estimates(theta)))
-        products = np.zeros((point.n_directions, point.n_directions))
+    size, n_redundant = model.map.n_parameters, model.map.n_redundant
+    theta, kinds = generic_theta(model, 0), _kinds_of_gap(model.answers)
+
+    def among(n: int) -> Point:
+        like = np.resize(kinds, max(n, 2 * len(kinds)))
+        return point_of(model.on(model.simulate(theta, like, np.random.default_rng(0))), theta)
+
+    def scores(point: Point) -> Iterator[Floats]:
         for patterns in point.chunks():
             check()
-            scores = point.scores(patterns)
-            products += scores @ scores.T
-        scale = 1 / np.sqrt(products.diagonal() + ROUNDING * products.diagonal().max())
-        null = split(products * scale * scale[:, None], ROUNDING).null
-        if null.shape[1] <= model.map.n_redundant:
-            return None
-    return point, null * scale[:, None]
+            yield point.scores(patterns)
+
+    if size == 0:
+        return None
+    products = np.asarray(sum(each @ each.T for each in scores(among(3 * size + 20))))
+    scale = _scale(products.diagonal())
+    if split(products * scale * scale[:, None], ROUNDING).null.shape[1] <= n_redundant:
+        return None
+    point = among(40 * size + 100_000 // (4 + model.answers.codes.shape[1]))
+    root = np.zeros((point.n_directions, point.n_directions))
+    for each in scores(point):
+        root = np.linalg.qr(np.vstack([root, each.T]), mode="r")
+    scale = _scale((root**2).sum(axis=0))
+    _, lengths, axes = np.linalg.svd(root * scale)
+    null = (axes[lengths < ROUNDING] * scale).T
+    return (point, null) if null.shape[1] > n_redundant else None
 
 
-def _kinds_of_gap(data: Measurement) -> Integers:
-    """A pattern for each set of missing items, unless some people answered everything."""
-    gaps = np.hstack([data.codes < 0, np.isnan(data.values)])
-    if not gaps.any(axis=1).all():
-        return np.empty(0, np.int64)
-    return np.unique(distinct_rows(gaps)[1], return_index=True)[1]
+def _scale(squares: Floats) -> Floats:
+    """Makes the directions equally long, except those that hold nothing but rounding."""
+    return 1 / np.sqrt(squares + 1e-6 * max(squares.max(), 1))
+
+
+def _kinds_of_gap(answers: Answers) -> Integers:
+    """A pattern for each group and set of gaps. One that has every answer serves for its group."""
+    gaps, kinds = answers.gaps, []
+    for group in np.unique(answers.groups):
+        members = np.flatnonzero(answers.groups == group)
+        fullest = members[gaps[members].sum(axis=1).argmin()]
+        if np.array_equal(gaps[fullest], gaps[members].all(axis=0)):
+            kinds.append(np.array([fullest]))
+        else:
+            kinds.append(members[distinct_rows(gaps[members])[0]])
+    return np.concatenate(kinds)

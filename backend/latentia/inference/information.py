@@ -30,6 +30,8 @@ class Split(NamedTuple):
 
 
 def split(matrix: Floats, tolerance: float) -> Split:
+    if not matrix.size:
+        return Split(matrix, matrix, matrix)
     factor, pivots, rank, _ = dpstrf(matrix, tol=tolerance, lower=True)
     rank = rank if matrix.diagonal().max(initial=0) > tolerance else 0  # LAPACK spares one pivot
     root, back = np.tril(factor[:, :rank]), np.argsort(pivots)
@@ -45,7 +47,7 @@ class Information:
 
     def __init__(self, point: Point, sampling: Sampling, check: Callable[[], None]) -> None:
         self.point, self.sampling = point, sampling
-        weights = point.model.measurement.counts
+        weights = point.counts
         reweighted = not np.array_equal(sampling.squared_weights, weights)
         complete, spread, products, meat = np.zeros((4, point.n_directions, point.n_directions))
         for patterns in point.chunks():
@@ -68,7 +70,7 @@ class Information:
         ratio = inverse @ self.meat
         self.covariance: Floats = ratio @ inverse
         n_parameters = point.model.map.n_parameters
-        self.scaling_factor = float(ratio.trace() + n_parameters - whitener.shape[1]) / n_parameters
+        self.scaling_factor = 1 + float(ratio.trace() - whitener.shape[1]) / max(n_parameters, 1)
 
 
 def squares(scores: Floats, weights: Floats) -> Floats:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from latentia.engine.derivatives import Point
+from latentia.engine.derivatives import MixturePoint
 from latentia.engine.families.categorical import Categorical
 from latentia.engine.families.lookup import Codes
 from latentia.engine.lanes import Floats
@@ -56,9 +56,9 @@ class Pairs:
     def _by_pair(self, cells: Floats) -> Floats:
         return self._by_item(self._by_item(cells).T).T
 
-    def residuals(self, point: Point) -> Residuals:
+    def residuals(self, point: MixturePoint) -> Residuals:
         estimates = point.model.estimates(point.theta)
-        rows = np.hstack([np.empty((len(estimates.shares), 0)), *estimates.probabilities])
+        rows = np.hstack([np.empty((point.model.n_classes, 0)), *estimates.probabilities])
         shares = self._expected(point, rows)
         expected = np.maximum(self.people * shares, 1e-100)
         gaps = self.observed - expected
@@ -69,7 +69,7 @@ class Pairs:
             gaps / np.sqrt(expected * np.maximum(1 - shares, 1e-12)),
         )
 
-    def _expected(self, point: Point, probabilities: Floats) -> Floats:
+    def _expected(self, point: MixturePoint, probabilities: Floats) -> Floats:
         data, shares = point.model.measurement, point.theta[0]
         expected = (probabilities.T * shares) @ probabilities
         tables = data.loglinear.split(point.theta[point.model.effect_rows])
@@ -80,7 +80,7 @@ class Pairs:
         return np.asarray(np.triu(expected) + np.triu(expected, 1).T)
 
     def _within_classes(
-        self, point: Point, estimates: Estimates, probabilities: Floats
+        self, point: MixturePoint, estimates: Estimates, probabilities: Floats
     ) -> tuple[Floats, Floats]:
         """For pairs with a continuous item: squared sums of products of deviations from the class,
         over their variances if the classes were known."""

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from latentia.engine.derivatives import Point
+from latentia.engine.answers import Answers
+from latentia.engine.derivatives import Point, point_of
 from latentia.engine.families.lookup import Codes
 from latentia.engine.lanes import Floats, Integers
-from latentia.engine.measurement import Measurement
-from latentia.engine.model import Model
 from latentia.engine.patterns import distinct_rows
 
 # Cochran's rule: a table is sparse unless this share of its cells expects this many people.
@@ -28,22 +27,24 @@ class Saturated(NamedTuple):
     alike: Floats  # [pattern]: the people who answered the same items
 
 
-def saturate(data: Measurement) -> Saturated | None:
+def saturate(codes: Codes, sizes: Integers, counts: Floats) -> Saturated | None:
     """None if too many answers are missing to fit it."""
-    n, gaps, sizes = data.counts.sum(), data.codes < 0, data.structure.n_categories
+    n, gaps = max(counts.sum(), 1e-300), codes < 0
     if not gaps.any():
-        shares = np.maximum(data.counts / n, 1e-300)
-        return Saturated(data.codes, shares, np.log(shares), np.full(len(shares), n))
+        shares = np.maximum(counts / n, 1e-300)
+        return Saturated(codes, shares, np.log(shares), np.full(len(shares), n))
     ways = np.exp(np.minimum(np.einsum("pj,j->p", gaps, np.log(sizes)), 100))
     if ways.min() > 1 or ways.sum() > COMPLETIONS + COMPLETIONS_PER_PATTERN * len(ways):
         return None
-    pattern, completions = _completions(data.codes, sizes)
-    cells, cell = distinct_rows(completions)
+    pattern, completions = _completions(codes, sizes)
+    firsts, cell = distinct_rows(completions)
     agrees = csr_array((np.ones(len(cell)), (pattern, cell)))
-    probabilities = _likeliest(agrees, data.counts / n)
+    probabilities = _likeliest(agrees, counts / n)
     kind = distinct_rows(gaps)[1]
-    alike = np.bincount(kind, data.counts).astype(np.float64)[kind]
-    return Saturated(cells, probabilities, np.log(_times(agrees, probabilities)), alike)
+    alike = np.bincount(kind, counts).astype(np.float64)[kind]
+    return Saturated(
+        completions[firsts], probabilities, np.log(_times(agrees, probabilities)), alike
+    )
 
 
 def _completions(codes: Codes, sizes: Integers) -> tuple[Integers, Codes]:
@@ -79,22 +80,44 @@ def _likeliest(agrees: "csr_array[np.float64]", shares: Floats) -> Floats:
     return np.asarray(found.x**2 / (found.x @ found.x))
 
 
-def statistics(point: Point, saturated: Saturated) -> tuple[float, float]:
-    """G² and X². With missing answers, each is the model's less the unrestricted table's."""
-    counts = point.model.measurement.counts
-    seen = counts > 0
-    counts, ours, best = counts[seen], point.logliks[seen], saturated.logliks[seen]
-    with np.errstate(over="ignore", invalid="ignore"):
-        x2 = (counts**2 / saturated.alike[seen]) @ (np.exp(-ours) - np.exp(-best))
-    return max(2 * float(counts @ (best - ours)), 0.0), max(float(x2), 0.0)
+class Tables:
+    """Each group's table of all the answers that anyone gave, at all the waves."""
 
+    def __init__(self, answers: Answers, n_categories: Integers) -> None:
+        self.answers, codes = answers, answers.codes.reshape(len(answers.codes), -1)
+        self.asked = (codes >= 0).any(axis=0)
+        self.sizes = np.tile(n_categories, answers.codes.shape[1])[self.asked]
+        self.members = [np.flatnonzero(answers.groups == g) for g in np.unique(answers.groups)]
+        tables = [
+            saturate(codes[m][:, self.asked], self.sizes, answers.counts[m]) for m in self.members
+        ]
+        self.saturated = [table for table in tables if table is not None]
+        self.is_known = len(self.saturated) == len(tables)
 
-def is_sparse(point: Point) -> bool:
-    data = point.model.measurement
-    n, sizes = float(data.counts.sum()), data.structure.n_categories.tolist()
-    if math.prod(sizes) > n / (ENOUGH_CELLS * ENOUGH_PEOPLE):
-        return True
-    cells = np.indices(sizes, np.int16).reshape(len(sizes), -1).T
-    table = Model(data.replica(cells, np.empty((len(cells), 0)), None), point.model.n_classes)
-    expected = n * np.exp(table.evaluate(point.theta)[0])
-    return bool(np.mean(expected >= ENOUGH_PEOPLE) < ENOUGH_CELLS)
+    def best_loglik(self) -> float:
+        counts, pairs = self.answers.counts, zip(self.members, self.saturated, strict=True)
+        return float(sum(counts[members] @ table.logliks for members, table in pairs))
+
+    def statistics(self, logliks: Floats) -> tuple[float, float]:
+        """G² and X². With missing answers, each is the model's less the unrestricted table's."""
+        counts, x2 = self.answers.counts, 0.0
+        for members, table in zip(self.members, self.saturated, strict=True):
+            with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+                gaps = np.exp(-logliks[members]) - np.exp(-table.logliks)
+                x2 += (counts[members] ** 2 / table.alike * gaps)[counts[members] > 0].sum()
+        return max(2 * (self.best_loglik() - float(counts @ logliks)), 0.0), max(float(x2), 0.0)
+
+    def is_sparse(self, point: Point) -> bool:
+        answers, n_groups, sizes = self.answers, len(self.members), self.sizes.tolist()
+        if n_groups * math.prod(sizes) > float(answers.counts.sum()) / (
+            ENOUGH_CELLS * ENOUGH_PEOPLE
+        ):
+            return True
+        groups, *cells = np.indices([n_groups, *sizes]).reshape(len(sizes) + 1, -1)
+        codes = np.full((len(groups), len(self.asked)), -1, np.int16)
+        codes[:, self.asked] = np.transpose(cells)
+        codes = codes.reshape(-1, *answers.codes.shape[1:])
+        table = Answers(codes, np.empty((*codes.shape[:2], 0)), groups, np.ones(len(groups)))
+        chances = np.exp(point_of(point.model.on(table), point.theta).logliks)
+        expected = (chances * np.bincount(answers.groups, answers.counts)[groups])[chances > 0]
+        return bool(np.mean(expected >= ENOUGH_PEOPLE) < ENOUGH_CELLS)

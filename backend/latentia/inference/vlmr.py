@@ -46,7 +46,7 @@ def _cross_products(larger: Information, smaller: Information, check: Callable[[
         return cross
     for patterns in one.chunks():
         check()
-        weights = one.model.measurement.counts[patterns]
+        weights = one.counts[patterns]
         cross += one.scores(patterns) @ (other.scores(patterns) * weights).T
     return cross
 
@@ -84,4 +84,4 @@ def upper_tail(weights: Floats, x: float) -> float:
         total += terms.imag.sum()
         if abs(terms[-1]) <= 1e-11 * abs(total):
             break
-    return min(max(total * step / math.pi, 0.0), 1.0)
+    return min(max(float(total) * step / math.pi, 0.0), 1.0)

@@ -90,11 +90,12 @@ class PanelModel(ClassModel):
 
     chain_shares: list[list[float]] = Field(default=[], description="[group][chain]")
     initial: list[list[list[float]]] = Field(default=[], description="[group][chain][state]")
-    transitions: list[list[list[list[list[float]]]]] = Field(
+    transitions: list[list[list[list[list[float] | None]]]] = Field(
         default=[],
-        description="[group][chain][interval][from][to]; `from` runs as a matrix's rows.",
+        description="[group][chain][interval][from][to]; `from` runs as a matrix's rows. A row "
+        "that nobody reaches is null.",
     )
-    responses: list[ResponseSet] = []
+    responses: list[ResponseSet] = Field(default=[], description="One for each distinct set.")
     matrices: list[Matrix] = Field(default=[], description="Errors come after the last search.")
     wave_shares: list[list[list[float]]] = Field(default=[], description="[group][wave][state]")
     flows: list[list[list[list[float]]]] = Field(
@@ -102,8 +103,8 @@ class PanelModel(ClassModel):
     )
     changes: list[Change] = Field(default=[], description="[interval]")
     paths: list[Path] = Field(default=[], description="The commonest.")
-    wave_entropies: list[float | None] = []
-    wave_classifications: list[Classification] = []
+    wave_entropies: list[float | None] = Field(default=[], description="[wave]")
+    wave_classifications: list[Classification] = Field(default=[], description="[wave]")
     rank: int | None = Field(default=None, description="How many parameters data could determine.")
     bootstrap: Blrt | None = Field(default=None, description="The bootstrap of G².")
     bootstrap_p: float | None = None

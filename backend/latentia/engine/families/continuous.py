@@ -26,19 +26,24 @@ class Continuous(ABC):
     cost: int
     variance_rows: Integers
 
-    def __init__(self, values: Floats, counts: Floats, equal_variances: bool) -> None:
-        """`values` is [pattern, item], with NaN where an answer is missing."""
-        self.n_items, self.counts, self.equal_variances = values.shape[1], counts, equal_variances
+    def __init__(
+        self, values: Floats, counts: Floats, equal_variances: bool, scales: Floats | None
+    ) -> None:
+        """`values` is [pattern, item], with NaN where an answer is missing. `scales` is the items'
+        centres and deviations, if they are not to be those of these values."""
+        self.n_items, self.equal_variances = values.shape[1], equal_variances
         self.uses_logs = self.n_items > 0
-        self.centre, self.scale = np.zeros(self.n_items), np.ones(self.n_items)
+        self.scales = np.empty((2, self.n_items)) if scales is None else scales[:, : self.n_items]
+        self.centre, self.scale = self.scales
         self.standard = np.empty(values.shape[::-1])  # [item, pattern]
         self.log_offset = 0.0  # from the standardised likelihood to that of the raw values
         for item, column in enumerate(values.T):
             seen = ~np.isnan(column)
             answers, people = column[seen], counts[seen]
-            self.centre[item] = np.average(answers, weights=people)
-            squares = people @ (answers - self.centre[item]) ** 2
-            self.scale[item] = np.sqrt(squares / max(people.sum() - 1, people.sum() / 2))
+            if scales is None:
+                self.centre[item] = np.average(answers, weights=people)
+                squares = people @ (answers - self.centre[item]) ** 2
+                self.scale[item] = np.sqrt(squares / max(people.sum() - 1, people.sum() / 2))
             self.standard[item] = (column - self.centre[item]) / self.scale[item]
             self.log_offset -= people.sum() * np.log(self.scale[item])
 
@@ -78,10 +83,10 @@ class Continuous(ABC):
         sds = np.sqrt(theta[self.variance_rows])
         return np.concatenate([sds, self.spread_of(sds)])
 
-    def is_supported(self, theta: Floats, posteriors: Floats) -> Mask:
+    def is_supported(self, theta: Floats, expected: Floats) -> Mask:
         """[class]: whether its spread is that of many people, on items that vary separately."""
         squares, fourths = np.zeros((2, self.n_items, theta.shape[1]))
-        for k, people in enumerate(posteriors.T * self.counts):
+        for k, people in enumerate(expected.T):
             square = np.nan_to_num(self.standard - theta[: self.n_items, k, None]) ** 2
             squares[:, k], fourths[:, k] = square @ people, square**2 @ people
         if self.equal_variances:

@@ -52,9 +52,10 @@ class Loglinear:
             cells.tie[rows][table.shared] = cells.tie[rows][table.shared, :1]
         return replace(cells, n_redundant=sum(table.n_redundant for table in self.tables))
 
-    def cost(self, n_classes: int) -> int:
+    def cost(self, n_classes: int, n_sets: int) -> int:
         return sum(
-            int(np.where(table.shared, 1, n_classes).sum()) ** 3 + 4 * n_classes * table.design.size
+            (n_sets * int(np.where(table.shared, 1, n_classes).sum())) ** 3
+            + 4 * n_sets * n_classes * table.design.size
             for table in self.tables
         )
 

@@ -35,11 +35,12 @@ class Multinormal(Continuous):
         values: Floats,
         counts: Floats,
         equal_variances: bool,
+        scales: Floats | None,
         equal_covariances: bool,
         pairs: Sequence[tuple[int, int]] = (),
     ) -> None:
         """If `pairs` are given, only they covary."""
-        super().__init__(values, counts, equal_variances)
+        super().__init__(values, counts, equal_variances, scales)
         self.equal_covariances = equal_covariances
         self.covaries = np.eye(self.n_items, dtype=np.bool_) | (not pairs)
         for a, b in pairs:
@@ -88,7 +89,8 @@ class Multinormal(Continuous):
         """These hold for symmetric changes of the covariances, which are all that ties allow."""
         n = self.n_items
         deviations = self.standard[:, patterns].T - rows[:n]
-        masks, mask_of = distinct_rows(~np.isnan(deviations))
+        firsts, mask_of = distinct_rows(np.isnan(deviations))
+        masks = ~np.isnan(deviations[firsts])
         both = masks[:, :, None] & masks[:, None, :]
         precisions = np.linalg.inv(np.where(both, rows[n:].reshape(n, n), np.eye(n))) * both
         pull = np.einsum("pij,pj->pi", precisions[mask_of], np.nan_to_num(deviations))

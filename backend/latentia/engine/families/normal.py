@@ -22,8 +22,10 @@ class Arrays(NamedTuple):
 
 
 class Normal(Continuous):
-    def __init__(self, values: Floats, counts: Floats, equal_variances: bool) -> None:
-        super().__init__(values, counts, equal_variances)
+    def __init__(
+        self, values: Floats, counts: Floats, equal_variances: bool, scales: Floats | None
+    ) -> None:
+        super().__init__(values, counts, equal_variances, scales)
         self.variance_rows = self.n_items + np.arange(self.n_items)
         self.n_rows = 2 * self.n_items
         self.cost = 6 * self.n_items

@@ -76,7 +76,8 @@ class Table:
         cell = np.ravel_multi_index(tuple(codes.T), self.n_categories.tolist(), mode="clip")
         self.codes = np.where(given.all(axis=1), cell, -1).astype(np.int16)
         if (some := given.any(axis=1) & (self.codes < 0)).any():
-            partial, which = distinct_rows(codes[some])
+            firsts, which = distinct_rows(codes[some])
+            partial = codes[some][firsts]
             self.codes[some] = self.n_cells + which
         answers = np.vstack([self.categories.T, partial, np.full(codes.shape[1], -1)])[..., None]
         self.agrees = ((answers == self.categories) | (answers < 0)).all(axis=1)  # [answer, cell]

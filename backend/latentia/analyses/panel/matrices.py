@@ -1,0 +1,106 @@
+"""Fills a panel model's frames with its numbers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from latentia.analyses.panel.frames import Frame
+from latentia.analyses.panel.results import Cell, Matrix
+from latentia.analyses.panel.sample import Framed, PanelSample
+from latentia.analyses.quantities import Columns, Name, Quantity, response_quantities
+from latentia.engine.lanes import Floats
+from latentia.engine.parameter_map import NONE
+
+
+class Numbers:
+    """For each frame a quantity per column, and for each set of responses those that are left."""
+
+    def __init__(
+        self, sample: PanelSample, model: Framed, theta: Floats, directions: Floats | None = None
+    ) -> None:
+        directions = np.empty((*theta.shape, 0)) if directions is None else directions
+        slopes = directions.reshape(theta.size, directions.shape[2])
+        self.framed: list[list[Quantity]] = []
+        self.others: list[tuple[Frame, list[Quantity]]] = []
+        named: dict[tuple[str | None, str], Quantity] = {}
+        for frame in model.frames:
+            if frame.item is None and frame.cells is not None:
+                rows = range(len(frame.rows))
+                self.framed.append(
+                    [
+                        Quantity(
+                            Name("share"), rows, theta.ravel()[cells], slopes[cells], 1, (0, 1)
+                        )
+                        for cells in frame.cells.T
+                    ]
+                )
+                continue
+            if not self.others or self.others[-1][0].first_column != frame.first_column:
+                own = slice(frame.first_column, frame.first_column + model.n_classes)
+                found = response_quantities(
+                    sample,
+                    Columns(model, theta[:, own], directions[:, own], model.map.parameter[:, own]),
+                )
+                in_frames = ("probability", "mean", "variance")
+                named = {(q.name.item, q.name.kind): q for q in found} | {
+                    (q.name.item, q.name.category): q
+                    for q in found
+                    if q.name.kind == "probability" and q.name.category is not None
+                }
+                self.others.append((frame, [q for q in found if q.name.kind not in in_frames]))
+            self.framed.append(
+                [_for_each(named[frame.item, c], len(frame.rows)) for c in frame.columns]
+            )
+
+    @property
+    def every(self) -> list[Quantity]:
+        return [q for found in [*self.framed, *(found for _, found in self.others)] for q in found]
+
+
+def _for_each(quantity: Quantity, n: int) -> Quantity:
+    """A number that all the states share, once for each."""
+    rows = np.arange(n) % len(quantity.values)
+    return quantity._replace(
+        classes=range(n), values=quantity.values[rows], slopes=quantity.slopes[rows]
+    )
+
+
+def matrices(
+    sample: PanelSample, model: Framed, theta: Floats | None, counts: Sequence[Floats | None] = ()
+) -> list[Matrix]:
+    """Without a theta, only fixed cells have values. `counts` has each frame's expected people."""
+    parameter = model.map.parameter.ravel()
+    shown = np.concatenate([f.cells.ravel() for f in model.frames if f.cells is not None])
+    shared = np.flatnonzero(np.bincount(parameter[shown] + 1)[1:] > 1)
+    ties = {each: number for number, each in enumerate(shared.tolist(), 1)}
+    numbers = Numbers(sample, model, np.nan_to_num(model.map.fixed) if theta is None else theta)
+    found = []
+    for i, (frame, columns) in enumerate(zip(model.frames, numbers.framed, strict=True)):
+        people = counts[i] if counts else None
+        rows: list[list[Cell]] = [[] for _ in frame.rows]
+        for (row, column), value in np.ndenumerate(np.transpose([each.values for each in columns])):
+            cell = Cell(
+                status="ok",
+                value=None if theta is None else value,
+                count=None if people is None else people[row, column],
+            )
+            if frame.cells is not None:
+                place = frame.cells[row, column]
+                cell.tie = ties.get(parameter[place])
+                if model.idle.flat[place]:
+                    cell.status, cell.value = "unidentified", None
+                elif parameter[place] == NONE:
+                    cell.status, cell.value = "fixed", float(value)
+            rows[row].append(cell)
+        found.append(
+            Matrix(
+                **frame.scope(sample.outline),
+                block=frame.block,
+                item=frame.item,
+                rows=frame.rows,
+                columns=frame.columns,
+                cells=rows,
+                editable=frame.is_editable,
+            )
+        )
+    return found

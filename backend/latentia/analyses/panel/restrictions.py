@@ -1,0 +1,210 @@
+"""From the places that a spec fixes, ties or starts to the cells of theta."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+import numpy as np
+
+from latentia.analyses.panel.frames import MOMENTS, Frame
+from latentia.analyses.panel.results import Outline
+from latentia.analyses.panel.spec import Dynamics, Place, Setting
+from latentia.analyses.sample import Sample
+from latentia.data.cells import answer_key
+from latentia.data.wording import listing
+from latentia.engine.lanes import Floats, Integers
+from latentia.engine.parameter_map import Cells
+from latentia.engine.restrictions import MAX_KNOTTED, ContradictionError, Fault, restrict
+from latentia.errors import InputError
+
+_FAULTS: dict[Fault, str] = {
+    "two_values": "These are one number, but are held at different values: {}. Remove a "
+    "restriction. A cell also gets a value when the rest of its row is fixed.",
+    "too_much": "These probabilities must add up to 1, but the restrictions make them more: {}. "
+    "Lower or free one of them.",
+    "too_little": "These probabilities must add up to 1, but the restrictions make them less: {}. "
+    "Raise or free one of them.",
+    "no_solution": "With these ties and fixed values the rows cannot all add up to 1: {}. Remove a "
+    "restriction.",
+    "too_many": f"More than {MAX_KNOTTED} rows are tied in some of their cells but not all: {{}}. "
+    "Tie whole rows, or fewer cells.",
+}
+_FIELDS = {
+    "chains": {"group", "chain"},
+    "initial": {"group", "chain", "state"},
+    "transitions": {"group", "chain", "wave", "state", "before", "to"},
+    "responses": {"group", "chain", "wave", "state", "item", "category"},
+}
+
+Found = tuple[Frame, int, int]  # with a row and a column
+
+
+class Finder:
+    def __init__(self, sample: Sample, outline: Outline, frames: Sequence[Frame]) -> None:
+        self.sample, self.outline, self.frames = sample, outline, frames
+
+    def restricted(self, cells: Cells, dynamics: Dynamics) -> Cells:
+        preset = [
+            (f.cells.ravel(), f.preset.ravel())
+            for f in self.frames
+            if f.cells is not None and f.preset is not None
+        ]
+        fixed, values = map(
+            np.concatenate, zip(*preset, self.settings(dynamics.fixed), strict=True)
+        )
+        pairs = np.array([pair for tie in dynamics.tied for pair in self._pairs(tie)], np.int64)
+        try:
+            return restrict(cells, fixed, values, pairs.reshape(-1, 2))
+        except ContradictionError as error:
+            raise InputError(_FAULTS[error.fault].format(self._named(error.cells))) from None
+
+    def settings(self, settings: Sequence[Setting]) -> tuple[Integers, Floats]:
+        """Their cells, and their values in theta's units."""
+        found = [(each, setting.value) for setting in settings for each in self._find(setting)]
+        values = [self._standardised(frame, column, value) for (frame, _, column), value in found]
+        return np.array([_cell(each) for each, _ in found], np.int64), np.array(values)
+
+    def _standardised(self, frame: Frame, column: int, value: float) -> float:
+        names = [item.name for item in self.sample.continuous]
+        if frame.item not in names:
+            if not 0 <= value <= 1:
+                raise InputError(f"A probability in {frame.title} is {value:g}. Give 0 to 1.")
+            return value
+        centre, scale = self.sample.measurement.continuous.scales[:, names.index(frame.item)]
+        if MOMENTS[column] == "mean":
+            return float((value - centre) / scale)
+        if value < 1e-9 * scale**2:
+            raise InputError(f"A variance in {frame.title} is {value:g}. Give one well above 0.")
+        return float(value / scale**2)
+
+    def _pairs(self, tie: Sequence[Place]) -> Iterator[tuple[int, int]]:
+        """Cells are matched by whatever their places leave open."""
+        continuous = {item.name for item in self.sample.continuous}
+        matched: dict[Hashable, list[Found]] = {}
+        for place in tie:
+            named = {"chains": place.chain, "initial": place.state, "transitions": place.to}
+            for frame, row, column in self._find(place):
+                whole_rows = named.get(place.block, place.category) is None
+                states = frame.rows[row][: len(frame.rows[row]) - len(_states(place))]
+                key = place.item or frame.item, tuple(states), whole_rows and frame.columns[column]
+                matched.setdefault((place.item is None and key[0], *key[1:]), []).append(
+                    (frame, row, column)
+                )
+        words = "; ".join(map(_words, tie))
+        if not any(len(set(map(_cell, found))) > 1 for found in matched.values()) and len(tie) < 2:
+            raise InputError(
+                f"The tie of {words} names nothing to be equal to. Add a second place."
+            )
+        if len(tie) > 1 and any(len(found) < 2 for found in matched.values()):
+            raise InputError(
+                f"These cannot be matched cell by cell: {words}. "
+                "Name single cells, or parts of one shape."
+            )
+        for found in matched.values():
+            if len({(f.block, f.item in continuous and (f.item, c)) for f, _, c in found}) > 1:
+                raise InputError(
+                    f"The tie of {words} mixes different kinds of number. Tie cells of one block, "
+                    "and means or variances of one item."
+                )
+            yield from ((_cell(found[0]), _cell(other)) for other in found[1:])
+
+    def _find(self, place: Place) -> list[Found]:
+        given = place.model_dump(exclude_defaults=True, exclude={"block", "value"})
+        if stray := sorted(given.keys() - _FIELDS[place.block]):
+            raise InputError(
+                f"In {_words(place)}, {listing(stray)} means nothing. The block '{place.block}' "
+                f"takes {listing(sorted(_FIELDS[place.block]), 9)}."
+            )
+        frames = [frame for frame in self.frames if self._covers(frame, place)]
+        label = {"chains": place.chain, "initial": place.state, "transitions": place.to}.get(
+            place.block, place.category
+        )
+        states = _states(place)
+        found = [
+            (frame, row, column)
+            for frame in frames
+            for row, history in enumerate(frame.rows)
+            if history[max(len(history) - len(states), 0) :] == states
+            for column, name in enumerate(frame.columns)
+            if label is None or answer_key(name) == answer_key(str(label))
+        ]
+        if not found:
+            raise InputError(f"The model has no cell at {_words(place)}. {self._contents(place)}")
+        if any(frame.cells is None for frame, _, _ in found):
+            raise InputError(
+                f"The cells at {_words(place)} include those of an ordinal, dependent or covarying "
+                "item, which cannot be set one by one. Name another item, or treat it as "
+                "categorical."
+            )
+        if not (found := [each for each in found if each[0].preset is None]):
+            raise InputError(f"The recipe already fixes {_words(place)}. Choose another recipe.")
+        return found
+
+    def _covers(self, frame: Frame, place: Place) -> bool:
+        groups = [
+            answer_key(self.outline.groups[g].label) for g in frame.groups if self.outline.groups
+        ]
+        return (
+            frame.block == place.block
+            and (place.group is None or answer_key(place.group) in groups)
+            and (place.chain is None or place.chain - 1 in frame.chains)
+            and (place.wave is None or place.wave - 1 in frame.waves)
+            and place.item in (None, frame.item)
+        )
+
+    def _contents(self, place: Place) -> str:
+        outline, responses = self.outline, [f for f in self.frames if f.block == "responses"]
+        groups = (
+            f", the groups {listing([g.label for g in outline.groups], 9)}"
+            if outline.groups
+            else ""
+        )
+        text = (
+            f"Its states run to {len(responses[0].rows)}, its chains to {len(outline.chains)} and "
+            f"its waves to {len(outline.waves)}{groups}."
+        )
+        if place.block == "responses":
+            frame = next((frame for frame in responses if frame.item == place.item), responses[0])
+            items = listing([item.name for item in self.sample.items], 9)
+            return (
+                f"{text} The items are {items}, and {frame.title} are {listing(frame.columns, 9)}."
+            )
+        return (
+            f"{text} A transition's wave is the one it leads to. "
+            "Restrictions apply to every number of states in 'classes'."
+        )
+
+    def _named(self, cells: Integers) -> str:
+        names = [
+            f"{_cell_words(frame, row, column)} in {frame.title}"
+            for frame in self.frames
+            if frame.cells is not None
+            for row, column in np.argwhere(np.isin(frame.cells, cells))
+        ]
+        return "; ".join(names[:6]) + (f"; and {len(names) - 6:,} more" if names[6:] else "")
+
+
+def _cell(found: Found) -> int:
+    frame, row, column = found
+    assert frame.cells is not None  # `_find` refuses the others
+    return int(frame.cells[row, column])
+
+
+def _states(place: Place) -> list[int]:
+    """Those that select a row."""
+    return [*place.before, place.state] if place.state and place.block != "initial" else []
+
+
+def _cell_words(frame: Frame, row: int, column: int) -> str:
+    origin, name = ", ".join(map(str, frame.rows[row])), frame.columns[column]
+    if frame.block == "responses":
+        return f"{listing([name])} of state {origin}"
+    return (
+        f"{origin} to {name}"
+        if origin
+        else f"{'chain' if frame.block == 'chains' else 'state'} {name}"
+    )
+
+
+def _words(place: Place) -> str:
+    given = place.model_dump(exclude_defaults=True, exclude={"block", "value"})
+    parts = ", ".join(f"{key} {value!r}" for key, value in given.items())
+    return f"{place.block} ({parts})" if parts else place.block
