@@ -18,6 +18,7 @@ from latentia.analyses.sample import Sample
 from latentia.analyses.spec import Draws, FitSpec
 from latentia.data.dataset import Dataset
 from latentia.engine.climb import CONVERGED
+from latentia.engine.model import Model
 from latentia.engine.search import CLOSE, Solution
 from latentia.engine.starts import nearby_starts
 from latentia.engine.workers import Check, Workers, local_workers
@@ -151,7 +152,7 @@ def _plan_blrt(
     below = next((m for m in result.models if m.n_classes == stored.n_classes - 1), None)
     if isinstance(sample, PanelSample) and (against := sample.spec.against):
         sample, below = sample.with_dynamics(against), None
-        null = sample.model(against.n_classes)
+        null: Model = sample.model(against.n_classes)
         if (embedding := Embedding.find(null, model)) is None:
             return "The model named in 'against' is not a special case of this one."
     elif below and below.flags:

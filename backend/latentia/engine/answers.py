@@ -1,6 +1,6 @@
 """People's answers, as any model takes them. One-wave data have one wave and one group."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,15 +21,15 @@ class Answers(NamedTuple):
         gaps = np.concatenate([self.codes < 0, np.isnan(self.values)], axis=2)
         return gaps.reshape(len(gaps), -1)
 
-    def others(self, like: Integers, codes: Codes, values: Floats) -> Self:
+    def others(self, like: Integers, codes: Codes, values: Floats) -> "Answers":
         """One person for each of the patterns `like`, with its group and gaps but new answers."""
         codes = np.where(self.codes[like] < 0, np.int16(-1), codes)
         values = np.where(np.isnan(self.values[like]), np.nan, values)
         groups = self.groups[like]
         if values.size:
-            return self._make((codes, values, groups, np.ones(len(like))))
+            return Answers(codes, values, groups, np.ones(len(like)))
         firsts, pattern = distinct_rows(
             np.c_[groups.astype(np.int16), codes.reshape(len(like), -1)]
         )
         counts = np.bincount(pattern).astype(np.float64)
-        return self._make((codes[firsts], values[firsts], groups[firsts], counts))
+        return Answers(codes[firsts], values[firsts], groups[firsts], counts)

@@ -162,7 +162,7 @@ class MarkovPoint(Point):
             rows = self.model.panel.row[patterns, wave]
             for (c, k), column in np.ndenumerate(layout.column[group, :, wave]):
                 own, slopes = self._response_slopes(
-                    terms, column, rows, people[c, :, k].sum(axis=0)
+                    terms, int(column), rows, people[c, :, k].sum(axis=0)
                 )
                 if second:
                     crossed[own] += (slopes * people[c, :, k, None] @ so_far[c, :, k]).sum(axis=0)

@@ -26,9 +26,9 @@ class Sharing(NamedTuple):
 class Layout:
     def __init__(self, sharing: Sharing, n_states: int) -> None:
         self.sharing, self.n_states = sharing, n_states
-        self.n_groups, self.n_chains, self.n_waves = sharing.steps.shape
+        self.n_groups, self.n_chains, self.n_waves = map(int, sharing.steps.shape)
         self.order = max(int(sharing.depths.max()), 1)
-        self.n_nodes = n_states**self.order
+        self.n_nodes: int = n_states**self.order
         self.n_sets = int(sharing.row_sets.max()) + 1, int(sharing.chain_sets.max()) + 1
         self.n_columns = math.prod(self.n_sets) * n_states
         sets = sharing.row_sets[:, None, :] * self.n_sets[1] + sharing.chain_sets[:, None]
@@ -50,7 +50,7 @@ class Layout:
     @property
     def step_cells(self) -> Integers:
         """[group, chain, wave, node, next state]."""
-        return self.step_cell[..., None] + np.arange(self.n_states)
+        return np.asarray(self.step_cell[..., None] + np.arange(self.n_states))
 
     def cells(self) -> Cells:
         distribution = np.full(self.n_rows * self.n_columns, NONE)

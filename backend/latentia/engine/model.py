@@ -5,6 +5,7 @@ set of responses. The latent structure's own rows come first.
 """
 
 import copy
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Self
@@ -85,7 +86,7 @@ class Model(ABC):
         per_column = len(data.counts) * (8 + data.lookup.cost + data.continuous.cost)
         n_sets, n_knotted = self.n_columns // self.n_classes, len(self.map.knots.mass)
         m_step = 100 * self.map.fixed.size + data.loglinear.cost(self.n_classes, n_sets)
-        return self.n_columns * per_column + m_step + 10 * n_knotted**3
+        return int(self.n_columns * per_column + m_step + 10 * n_knotted**3)
 
     def on(self, answers: Answers) -> Self:
         """The same model for other people. A theta means the same in both."""
@@ -122,7 +123,7 @@ class Model(ABC):
         """[row of the measurement, column], on standardised items."""
         logs = np.zeros((len(self.measurement.counts), self.n_columns))
         ascend(self.workspace(), Climb.of(self.map.parameters(theta)[None], 0.0, 1), 1, logs)
-        return logs - np.log(self.measurement.lookup.unit, dtype=np.float64)
+        return logs - math.log(self.measurement.lookup.unit)
 
     def estimates(self, theta: Floats) -> Estimates:
         """Of any columns of a theta."""

@@ -15,7 +15,7 @@ class Panel:
     def __init__(self, structure: Structure, answers: Answers, row_sets: Integers) -> None:
         self.answers, (n, n_waves) = answers, answers.codes.shape[:2]
         sets = row_sets[answers.groups].ravel()
-        codes, values = (a.reshape(len(sets), a.shape[2]) for a in (answers.codes, answers.values))
+        codes, values = answers.codes.reshape(len(sets), -1), answers.values.reshape(len(sets), -1)
         firsts = row = np.arange(len(sets))
         if not values.size:
             firsts, row = distinct_rows(np.c_[sets.astype(np.int32), codes])

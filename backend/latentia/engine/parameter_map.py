@@ -114,7 +114,7 @@ class ParameterMap:
         )
         self.home[self.knots.parameter] = NONE
         n_sums = len(np.unique(self.home[self.home != NONE])) + len(self.knots.mass)
-        self.n_parameters = len(self.leader) - n_sums - self.n_redundant
+        self.n_parameters: int = len(self.leader) - n_sums - self.n_redundant
 
     def free_cells(self) -> Integers:
         """One cell for each free or redundant parameter."""
@@ -143,7 +143,7 @@ class ParameterMap:
         knotted, times, _ = self.knots
         steps[knotted[givers]] = -np.linalg.solve(times[:, givers], times @ steps[knotted])
         steps[NONE] = 0
-        return steps[self.parameter]
+        return np.asarray(steps[self.parameter])
 
     def theta(self, parameters: Floats) -> Floats:
         """[..., parameter] to [..., row, class]."""

@@ -45,7 +45,7 @@ def _implied(tie: Integers, distribution: Integers, fixed: Floats) -> tuple[Inte
     n, member = distribution.max() + 1, distribution != NONE
     free = np.flatnonzero(member & np.isnan(fixed))
     home = distribution[free]
-    mass = 1 - np.bincount(distribution[member], np.nan_to_num(fixed[member]), n)
+    mass = 1 - np.bincount(distribution[member], np.nan_to_num(fixed[member]), n).astype(float)
     n_free = np.bincount(home, minlength=n)
     faults: list[Fault] = ["too_much", "too_little"]
     for fault, wrong in zip(
@@ -61,9 +61,9 @@ def _implied(tie: Integers, distribution: Integers, fixed: Floats) -> tuple[Inte
     knotted = free[np.isin(tie[free], knots.parameter)]
     if len(knots.mass) > MAX_KNOTTED:
         raise ContradictionError("too_many", knotted)
-    if len(knotted) and (positive := _can_be_positive(knots)) is None:
+    if (positive := _can_be_positive(knots) if len(knotted) else knotted) is None:
         raise ContradictionError("no_solution", knotted)
-    zeros = knotted[~np.isin(tie[knotted], positive)] if len(knotted) else knotted
+    zeros = knotted[~np.isin(tie[knotted], positive)]
     return zeros, np.zeros(len(zeros))
 
 

@@ -44,7 +44,7 @@ def blind_directions(model: Model, check: Callable[[], None]) -> Blind | None:
     point = among(40 * size + 100_000 // (4 + model.answers.codes.shape[1]))
     root = np.zeros((point.n_directions, point.n_directions))
     for each in scores(point):
-        root = np.linalg.qr(np.vstack([root, each.T]), mode="r")
+        root = np.asarray(np.linalg.qr(np.vstack([root, each.T]), mode="r"))
     scale = _scale((root**2).sum(axis=0))
     _, lengths, axes = np.linalg.svd(root * scale)
     null = (axes[lengths < ROUNDING] * scale).T

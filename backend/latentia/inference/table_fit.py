@@ -85,7 +85,7 @@ class Tables:
 
     def __init__(self, answers: Answers, n_categories: Integers) -> None:
         self.answers, codes = answers, answers.codes.reshape(len(answers.codes), -1)
-        self.asked = (codes >= 0).any(axis=0)
+        self.asked = codes.max(axis=0) >= 0
         self.sizes = np.tile(n_categories, answers.codes.shape[1])[self.asked]
         self.members = [np.flatnonzero(answers.groups == g) for g in np.unique(answers.groups)]
         tables = [

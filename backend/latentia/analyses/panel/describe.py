@@ -34,7 +34,7 @@ class Posteriors:
             group, people, states = trellis.group, weights[some], trellis.states
             self.states[some], self.paths[some] = states.sum(axis=1), trellis.likeliest()
             self.staying[some] = trellis.pairs.trace(axis1=2, axis2=3)
-            self.doubt += people @ trellis.doubt
+            self.doubt += float(people @ trellis.doubt)
             self.cells[layout.share_cell[group]] += people @ trellis.chains
             flows = np.tensordot(trellis.flows, people, (1, 0)).swapaxes(0, 1)
             np.add.at(self.cells, layout.step_cells[group], flows)

@@ -16,6 +16,7 @@ from latentia.engine.lanes import Floats, Integers
 from latentia.engine.layout import Layout
 
 MOMENTS = ["mean", "variance"]
+Where = tuple[Block, list[int], list[int], list[int], str]
 _TITLES: dict[Block, str] = {
     "chains": "chain shares",
     "initial": "initial shares",
@@ -64,7 +65,7 @@ def frames_of(
     sharing, n_states, frames = layout.sharing, layout.n_states, []
     states = [str(k + 1) for k in range(n_states)]
 
-    def scope(block: Block, groups: list[int], members: list[int], waves: list[int]) -> Any:
+    def scope(block: Block, groups: list[int], members: list[int], waves: list[int]) -> Where:
         return block, groups, members, waves, _label(outline, block, groups, members, waves)
 
     everywhere = np.broadcast_to(sharing.shares[:, None, None], sharing.steps.shape)

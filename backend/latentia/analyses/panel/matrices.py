@@ -86,7 +86,7 @@ def matrices(
             )
             if frame.cells is not None:
                 place = frame.cells[row, column]
-                cell.tie = ties.get(parameter[place])
+                cell.tie = ties.get(int(parameter[place]))
                 if model.idle.flat[place]:
                     cell.status, cell.value = "unidentified", None
                 elif parameter[place] == NONE:

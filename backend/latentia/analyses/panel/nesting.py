@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, permutations
+from typing import Any
 
 import numpy as np
 from scipy.special import chdtrc
@@ -101,7 +102,7 @@ def nested_test(dataset: Dataset, first: Fitted, second: Fitted) -> NestedTest:
 
 
 def _same_data(one: PanelSample, other: PanelSample) -> bool:
-    pairs = zip(one.panel.answers, other.panel.answers, strict=True)
+    pairs: Iterator[tuple[Any, Any]] = zip(one.panel.answers, other.panel.answers, strict=True)
     same = all(np.array_equal(a, b, equal_nan=True) for a, b in pairs)
     return same and one.spec.cluster == other.spec.cluster
 

@@ -77,34 +77,35 @@ class Finder:
 
     def _pairs(self, tie: Sequence[Place]) -> Iterator[tuple[int, int]]:
         """Cells are matched by whatever their places leave open."""
-        continuous = {item.name for item in self.sample.continuous}
+        continuous, words = (
+            {item.name for item in self.sample.continuous},
+            "; ".join(map(_words, tie)),
+        )
         matched: dict[Hashable, list[Found]] = {}
         for place in tie:
-            named = {"chains": place.chain, "initial": place.state, "transitions": place.to}
             for frame, row, column in self._find(place):
-                whole_rows = named.get(place.block, place.category) is None
+                item = frame.item if place.item is None else None
                 states = frame.rows[row][: len(frame.rows[row]) - len(_states(place))]
-                key = place.item or frame.item, tuple(states), whole_rows and frame.columns[column]
-                matched.setdefault((place.item is None and key[0], *key[1:]), []).append(
-                    (frame, row, column)
-                )
-        words = "; ".join(map(_words, tie))
-        if not any(len(set(map(_cell, found))) > 1 for found in matched.values()) and len(tie) < 2:
+                label = frame.columns[column] if _column(place) is None else None
+                matched.setdefault((item, *states, label), []).append((frame, row, column))
+        kinds = [
+            {f.item in continuous and (f.item, c) for f, _, c in found}
+            for found in matched.values()
+        ]
+        if len({place.block for place in tie}) > 1 or any(len(kind) > 1 for kind in kinds):
             raise InputError(
-                f"The tie of {words} names nothing to be equal to. Add a second place."
+                f"The tie of {words} mixes different kinds of number. Tie cells of one block, and "
+                "means or variances of one item."
             )
-        if len(tie) > 1 and any(len(found) < 2 for found in matched.values()):
+        if len(tie) == 1 and all(len(found) == 1 for found in matched.values()):
+            raise InputError(f"The tie of {words} has nothing to be equal to. Add a second place.")
+        if len(tie) > 1 and any(len(found) == 1 for found in matched.values()):
             raise InputError(
-                f"These cannot be matched cell by cell: {words}. "
-                "Name single cells, or parts of one shape."
+                f"These cannot be matched cell by cell: {words}. Name single cells, or parts of "
+                "one shape."
             )
-        for found in matched.values():
-            if len({(f.block, f.item in continuous and (f.item, c)) for f, _, c in found}) > 1:
-                raise InputError(
-                    f"The tie of {words} mixes different kinds of number. Tie cells of one block, "
-                    "and means or variances of one item."
-                )
-            yield from ((_cell(found[0]), _cell(other)) for other in found[1:])
+        for first, *others in matched.values():
+            yield from ((_cell(first), _cell(other)) for other in others)
 
     def _find(self, place: Place) -> list[Found]:
         given = place.model_dump(exclude_defaults=True, exclude={"block", "value"})
@@ -113,11 +114,10 @@ class Finder:
                 f"In {_words(place)}, {listing(stray)} means nothing. The block '{place.block}' "
                 f"takes {listing(sorted(_FIELDS[place.block]), 9)}."
             )
+        if place.before and place.state is None:
+            raise InputError(f"In {_words(place)}, 'before' needs the 'state' that follows it.")
         frames = [frame for frame in self.frames if self._covers(frame, place)]
-        label = {"chains": place.chain, "initial": place.state, "transitions": place.to}.get(
-            place.block, place.category
-        )
-        states = _states(place)
+        label, states = _column(place), _states(place)
         found = [
             (frame, row, column)
             for frame in frames
@@ -186,6 +186,11 @@ def _cell(found: Found) -> int:
     frame, row, column = found
     assert frame.cells is not None  # `_find` refuses the others
     return int(frame.cells[row, column])
+
+
+def _column(place: Place) -> int | str | None:
+    named = {"chains": place.chain, "initial": place.state, "transitions": place.to}
+    return named.get(place.block, place.category)
 
 
 def _states(place: Place) -> list[int]:

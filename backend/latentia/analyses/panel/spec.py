@@ -55,7 +55,7 @@ class Dynamics(BaseModel):
     equal_over_chains: list[Block] = []
     equal_over_groups: list[Block] = ["responses"]
     fixed: list[Setting] = Field(default=[], description="Cells that are held at a value.")
-    tied: list[list[Place]] = Field(
+    tied: list[Annotated[list[Place], Field(min_length=1)]] = Field(
         default=[],
         description="Each list's cells are equal. If its places leave out a state, item or "
         "category, they are matched cell by cell, so that whole rows or matrices can be tied.",

@@ -96,11 +96,13 @@ def possible_cells(model: Markov, asked: Mask) -> int:
                 before, ways = ways, Counter[bytes]()
                 for key, count in before.items():
                     nodes = np.frombuffer(key, np.bool_).reshape(start.shape)
-                    for after in (
-                        layout.step(1.0 * nodes, steps[:, wave]).any(axis=1)[None]
-                        if sieve is None
-                        else nodes & sieve
-                    ):
+                    if sieve is None:
+                        following = layout.step(nodes.astype(np.float64), steps[:, wave]).max(1)[
+                            None
+                        ]
+                    else:
+                        following = nodes * sieve
+                    for after in following > 0:
                         if after.any():
                             ways[after.tobytes()] += count
         total += ways.total()

@@ -34,7 +34,8 @@ class Continuous(ABC):
         self.n_items, self.equal_variances = values.shape[1], equal_variances
         self.uses_logs = self.n_items > 0
         self.scales = np.empty((2, self.n_items)) if scales is None else scales[:, : self.n_items]
-        self.centre, self.scale = self.scales
+        self.centre: Floats = self.scales[0]
+        self.scale: Floats = self.scales[1]
         self.standard = np.empty(values.shape[::-1])  # [item, pattern]
         self.log_offset = 0.0  # from the standardised likelihood to that of the raw values
         for item, column in enumerate(values.T):
