@@ -108,7 +108,7 @@ class Workers:
 def local_workers(count: int | None) -> Iterator[Workers]:
     """Threads, by default one per core. BLAS gets one, so that its digits do not depend on them."""
     if count is not None and not (isinstance(count, Integral) and count >= 1):
-        raise InputError(f"The number of workers is {count!r}. Give a whole number, 1 or more.")
+        raise InputError(f"The number of workers is {count!r}. Give 1 or more, as a whole number.")
     count = count or available_cores()
     with _blas().limit(limits=1, user_api="blas"), ThreadPoolExecutor(count) as executor:
         yield Workers(executor, count)
