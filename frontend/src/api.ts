@@ -33,7 +33,8 @@ export type Recruitment = NonNullable<operations["export_recruitment"]["paramete
 /** The bootstrap likelihood ratio test, or the bootstrap of G². */
 export type TestKind = "blrt" | "bootstrap";
 export type Treatment = NonNullable<Spec["treat"]>;
-export type Model = Schemas["ClassModel"];
+export type Model = Schemas["ClassModel"] | Schemas["PanelModel"];
+export type Example = Schemas["ExampleInfo"];
 export type Item = Schemas["ItemSummary"];
 export type Choice = Schemas["NewChoice"];
 export type Draws = NonNullable<Spec["blrt"]>;

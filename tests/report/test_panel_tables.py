@@ -20,12 +20,12 @@ def test_a_transition_has_its_interval_and_expected_count():
     assert texts(table) == [
         [
             "Never",
-            "0.800 (0.020)\n0.760 to 0.840\n108 people",
-            "0.200 (0.020)\n0.160 to 0.240\n27 people",
+            "0.800 (0.020)\n0.760 to 0.840\nn = 108",
+            "0.200 (0.020)\n0.160 to 0.240\nn = 27",
         ],
-        ["State 2", "0.000\nfixed\n0 people", "1.000\nfixed\n65 people"],
+        ["State 2", "0.000\nfixed\nn = 0", "1.000\nfixed\nn = 65"],
     ]
-    assert [cell.paint.ink for cell in table.rows[0].cells[1:]] == ["#ffffff", "#000000"]
+    assert [cell.fill for cell in table.rows[1].cells[1:]] == ["#f7fafd", "#5f9fd8"]
 
 
 def test_a_row_that_nobody_reaches_is_not_estimable():

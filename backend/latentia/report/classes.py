@@ -17,7 +17,7 @@ class LatentClass:
     name: str
     share: float
     look: int
-    """Numbers its colour and marker, which it inherits from its parent in the class tree."""
+    """Numbers its colour and marker, which a class inherits from its parent in the class tree."""
 
     @property
     def colour(self) -> str:
@@ -35,8 +35,9 @@ def fitted_model(result: FitResult, n_classes: int) -> ClassModel:
 
 
 def latent_classes(model: ClassModel, names: list[str] | None = None) -> list[LatentClass]:
-    looks = model.lineage.colours if model.lineage else range(model.n_classes)
+    """A state's colour goes by its number, so that it is the same in every model of the panel."""
     noun = "State" if isinstance(model, PanelModel) else "Class"
+    looks = model.lineage.colours if model.lineage and noun == "Class" else range(model.n_classes)
     return [
         LatentClass((names and names[k]) or f"{noun} {k + 1}", share, looks[k] % len(CLASS_COLOURS))
         for k, share in enumerate(model.class_shares or [])

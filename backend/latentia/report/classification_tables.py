@@ -9,8 +9,8 @@ from latentia.report.classes import LatentClass, class_columns
 from latentia.report.table import Cell, Table, columns, row
 from latentia.report.text import (
     NOT_APPLICABLE,
+    format_count,
     format_number,
-    format_people,
     format_share,
     wave_names,
 )
@@ -77,7 +77,7 @@ def _by_wave(result: PanelResult, model: PanelModel, classes: list[LatentClass])
 def _assigned(found: Classification, k: int) -> str:
     posteriors = found.average_posteriors[k]
     average = format_number(posteriors[k] if posteriors else None, 3)
-    return f"{average}\n{format_people(found.modal_counts[k])}"
+    return f"{average}\n{format_count(found.modal_counts[k])}"
 
 
 def _assignment(found: Classification, classes: list[LatentClass]) -> Table:

@@ -6,7 +6,7 @@ GREY = "#7b8794"
 ALERT = "#a8321e"
 GRID = "#e6e9ed"
 WHITE = "#ffffff"
-CATEGORY_DARK = "#1d3a57"
+HEAT = "#5f9fd8"  # the darkest on which small text is easy to read
 
 
 def blend(start: str, end: str, fraction: float) -> str:
@@ -43,5 +43,5 @@ def category_colours(n_categories: int, ordered: bool) -> list[str]:
     """Light to dark along a scale, so that order survives greyscale; otherwise unrelated tones."""
     if ordered:
         steps = max(n_categories - 1, 1)
-        return [blend("#d8e4ef", CATEGORY_DARK, i / steps) for i in range(n_categories)]
+        return [blend("#d8e4ef", "#1d3a57", i / steps) for i in range(n_categories)]
     return [_NOMINAL[i % len(_NOMINAL)] for i in range(n_categories)]

@@ -6,9 +6,9 @@ from latentia.analyses.panel import results as panel
 from latentia.analyses.panel.results import Matrix, Outline
 from latentia.analyses.panel.spec import Block
 from latentia.report.classes import LatentClass, class_columns, unfitted_states
-from latentia.report.colours import CATEGORY_DARK, WHITE, blend, text_colour
-from latentia.report.table import Cell, Column, Paint, Row, Table
-from latentia.report.text import NOT_APPLICABLE, decimals_for, format_number, format_people
+from latentia.report.colours import HEAT, WHITE, blend
+from latentia.report.table import Cell, Column, Row, Table
+from latentia.report.text import NOT_APPLICABLE, decimals_for, format_count, format_number
 
 TITLES: dict[Block, str] = {
     "chains": "Shares of the chains",
@@ -23,8 +23,8 @@ _MEANINGS: dict[Block, str] = {
     "responses": "How people in the row’s state answer.",
 }
 _READING = (
-    "Each cell has its robust standard error in brackets, its 95% interval, and the number of "
-    "people that the model expects in it."
+    "Below each estimate and its (robust standard error) are the 95% interval and n, the expected "
+    "count, summed over the waves that the matrix covers."
 )
 _MARKS = {
     "fixed": ("fixed", ""),
@@ -71,7 +71,9 @@ def matrices_note(matrices: Sequence[Matrix]) -> str:
     statuses = {_status(cell, cells) for cells in rows for cell in cells}
     has_errors = any(cell.se is not None for cells in rows for cell in cells)
     marks = (note for status, (_, note) in _MARKS.items() if status in statuses)
-    return " ".join(filter(None, [_MEANINGS[matrices[0].block], _READING * has_errors, *marks]))
+    block = matrices[0].block
+    reading = _READING if has_errors and block in ("transitions", "responses") else ""
+    return " ".join(filter(None, [_MEANINGS[block], reading, *marks]))
 
 
 def _n_states(matrix: Matrix) -> int:
@@ -85,8 +87,9 @@ def _label(history: list[int], states: list[LatentClass]) -> Cell:
 
 def _status(cell: panel.Cell, row: list[panel.Cell]) -> str:
     counts = [each.count for each in row if each.count is not None]
-    unreachable = cell.status != "fixed" and counts and sum(counts) < _NOBODY
-    return "unreachable" if unreachable else cell.status
+    is_idle = cell.status == "unidentified" and cell.value is None
+    is_empty = cell.status != "fixed" and counts and sum(counts) < _NOBODY
+    return "unreachable" if is_idle or is_empty else cell.status
 
 
 def _cells(matrix: Matrix, row: list[panel.Cell]) -> list[Cell]:
@@ -108,12 +111,11 @@ def _cell(cell: panel.Cell, status: str, is_chance: bool) -> Cell:
         lines = [value, _MARKS[status][0]]
     else:
         lines = [value] if cell.se is None else [f"{value} ({se})", f"{lower} to {upper}"]
-    people = format_people(cell.count) if is_chance and cell.count is not None else ""
+    people = format_count(cell.count) if is_chance and cell.count is not None else ""
     lines.append(", ".join(filter(None, [people, tie])))
-    return Cell(text="\n".join(filter(None, lines)), paint=_heat(cell.value) if is_chance else None)
+    return Cell(text="\n".join(filter(None, lines)), fill=_heat(cell.value) if is_chance else None)
 
 
-def _heat(chance: float) -> Paint:
+def _heat(chance: float) -> str:
     # Most of what matters in a transition matrix is small, so the scale is steepest near zero.
-    fill = blend(WHITE, CATEGORY_DARK, 0.03 + 0.92 * min(max(chance, 0), 1) ** 0.8)
-    return Paint(fill=fill, ink=text_colour(fill))
+    return blend(WHITE, HEAT, 0.05 + 0.95 * min(max(chance, 0), 1) ** 0.8)

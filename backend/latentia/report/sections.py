@@ -20,15 +20,14 @@ from latentia.report.text import class_count
 
 
 def lineage_sections(result: FitResult, names: ClassNames) -> list[Section]:
-    tree = Table(
-        title="Class tree",
-        note="How people move as a class is added. A class keeps the colour of its main parent. "
-        "A clean split suggests a real subgroup; a sliver drawn from several classes may be noise.",
-    )
+    colours = "" if is_panel(result) else "A class keeps the colour of its main parent. "
+    note = f"How people move as a class is added. {colours}A clean split suggests a real "
+    note += "subgroup; a sliver drawn from several classes may be noise."
+    tree = Table(title=worded(result, "Class tree"), note=worded(result, note))
     panels = Table(title="Profiles of every model", note="The colours are those of the tree.")
     sections = [
         Section(
-            table=table_in_states(tree) if is_panel(result) else tree,
+            table=tree,
             figure=class_tree(result, names),
         ),
         Section(table=panels, figure=profile_panels(result, names)),

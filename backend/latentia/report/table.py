@@ -18,11 +18,6 @@ class Column(Record):
     extra: bool = Field(default=False, description="Whether it can wait until it is asked for.")
 
 
-class Paint(Record):
-    fill: str
-    ink: str
-
-
 class Cell(Record):
     text: str = Field(description="Any further lines qualify the first.")
     best: bool = Field(default=False, description="Whether the column's index chooses this row.")
@@ -30,7 +25,7 @@ class Cell(Record):
     awaited: bool = Field(default=False, description="Whether its figure is still to be computed.")
     swatch: str | None = Field(default=None, description="The colour of the class that it names.")
     strip: list[str] = Field(default=[], description="The colours along the path that it names.")
-    paint: Paint | None = Field(default=None, description="Its colours in a heat map.")
+    fill: str | None = Field(default=None, description="Its colour in a heat map.")
 
 
 class Row(Record):

@@ -30,9 +30,9 @@ def class_count(n_classes: int) -> str:
     return "1 class" if n_classes == 1 else f"{n_classes} classes"
 
 
-def format_people(expected: float) -> str:
+def format_count(expected: float) -> str:
     """An expected count, with a decimal where rounding would hide it."""
-    return f"{format_number(expected, 1 if 0.05 <= expected < 9.95 else 0)} people"
+    return f"n = {format_number(expected, 1 if 0.05 <= expected < 9.95 else 0)}"
 
 
 def wave_names(labels: Sequence[str]) -> list[str]:

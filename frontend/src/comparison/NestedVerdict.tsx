@@ -5,6 +5,7 @@ import { dynamicsOf } from "../panel/design";
 import { ErrorNotice } from "../parts/Notice";
 import { modelUrl } from "../urls";
 
+const ALPHA = 0.05;
 const SMALLEST_P = 0.001;
 
 export interface Fitted {
@@ -15,9 +16,10 @@ export interface Fitted {
 interface Props {
   test: NestedTest;
   pair: [Fitted, Fitted];
+  labels: (string | undefined)[];
 }
 
-export function NestedVerdict({ test, pair }: Props) {
+export function NestedVerdict({ test, pair, labels }: Props) {
   const { method, statistic, df, p, message } = test;
   const [smaller, larger] = test.restricted ? [pair[1], pair[0]] : pair;
   const { refit, error } = useRefit(larger.analysis, (id) =>
@@ -40,7 +42,15 @@ export function NestedVerdict({ test, pair }: Props) {
     <section class="verdict" aria-labelledby="nested">
       <div class="stack tight">
         <h2 id="nested">Likelihood ratio test</h2>
-        <p>{message}</p>
+        {p !== null && (
+          <p>
+            <strong>
+              “{test.restricted ? labels[1] : labels[0]}” is {p > ALPHA && "not "}rejected:
+            </strong>{" "}
+            the freer model {p > ALPHA ? "does not fit" : "fits"} significantly better.
+          </p>
+        )}
+        <p class={p === null ? undefined : "muted"}>{message}</p>
         <ErrorNotice error={error} />
       </div>
       <dl>

@@ -49,6 +49,7 @@ function Pair({
   const test = useQuery({ ...queries.nestedTest(...pair), enabled });
   const table = useQuery({ ...queries.pairTable(...pair), enabled });
   if (!dataset.data) return <Unavailable error={dataset.error} />;
+  const labels = table.data?.rows.map(({ cells }) => cells[0]?.text) ?? [];
 
   return (
     <Page title={TITLE} parent={{ title: dataset.data.name, url: settingsUrl(first) }}>
@@ -68,7 +69,7 @@ function Pair({
           <div class="card padded stack">
             <ErrorNotice error={test.error} />
             {test.isPending && <p class="verdict loading">Testing…</p>}
-            {test.data && <NestedVerdict test={test.data} pair={models} />}
+            {test.data && <NestedVerdict test={test.data} pair={models} labels={labels} />}
             <DataTable table={table.data} />
             {table.data.note && <small>{table.data.note}</small>}
           </div>
@@ -82,7 +83,7 @@ function Pair({
             </nav>
             <div class="sides">
               {models.map((model, i) => (
-                <Side key={i} {...model} topic={topic} label={table.data.rows[i]?.cells[0]?.text} />
+                <Side key={i} {...model} topic={topic} label={labels[i]} />
               ))}
             </div>
           </div>

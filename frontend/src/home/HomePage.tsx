@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/preact-query";
 import { useLocation } from "preact-iso";
-import { api, type DatasetSummary } from "../api";
+import { api, type DatasetSummary, type Example, type PanelSpec } from "../api";
 import { count, date } from "../format";
 import { DeleteButton } from "../parts/DeleteButton";
 import { Icon } from "../parts/Icon";
@@ -8,23 +8,21 @@ import { ErrorNotice } from "../parts/Notice";
 import { Page, Simulated } from "../parts/Page";
 import { Unavailable } from "../parts/Unavailable";
 import { queries, queryClient } from "../queries";
-import { datasetUrl, panelUrl } from "../urls";
+import { analysisUrl, datasetUrl } from "../urls";
 import { DropZone } from "./DropZone";
+
+const EXAMPLE_PANEL: PanelSpec = { kind: "panel", classes: [1, 2, 3, 4, 5], stationary: true };
 
 export function HomePage() {
   const { route } = useLocation();
   const datasets = useQuery(queries.datasets());
   const examples = useQuery(queries.examples());
-  const opening = useMutation({
-    mutationFn: (source: File | string) =>
-      source instanceof File ? api.upload(source) : api.openExample(source),
-    onSuccess: (dataset) => queryClient.setQueryData(queries.dataset(dataset.id).queryKey, dataset),
-  });
+  const opening = useMutation({ mutationFn: addData });
   const error = datasets.error ?? examples.error;
   if (error || !datasets.data || !examples.data) return <Unavailable error={error} />;
 
-  function open(source: File | string, formUrl = datasetUrl) {
-    if (!opening.isPending) opening.mutate(source, { onSuccess: ({ id }) => route(formUrl(id)) });
+  function open(source: File | Example) {
+    if (!opening.isPending) opening.mutate(source, { onSuccess: (url) => route(url) });
   }
   const reading = opening.isPending && opening.variables instanceof File && opening.variables.name;
 
@@ -46,11 +44,7 @@ export function HomePage() {
         <h2 id="examples">Or try an example</h2>
         <div class="examples">
           {examples.data.map((example) => (
-            <button
-              key={example.name}
-              class="card example"
-              onClick={() => open(example.name, example.kind === "panel" ? panelUrl : datasetUrl)}
-            >
+            <button key={example.name} class="card example" onClick={() => open(example)}>
               <strong>{example.title}</strong>
               <span class="muted">{example.description}</span>
               <Simulated />
@@ -75,6 +69,18 @@ export function HomePage() {
       </section>
     </Page>
   );
+}
+
+/** Gives the address to go on to. An example of a panel is fitted at once, to show what one is. */
+async function addData(source: File | Example) {
+  const dataset = await (source instanceof File
+    ? api.upload(source)
+    : api.openExample(source.name));
+  queryClient.setQueryData(queries.dataset(dataset.id).queryKey, dataset);
+  if (source instanceof File || source.kind === "fit") return datasetUrl(dataset.id);
+  const waves = await api.panelGuess(dataset.id);
+  const { id } = await api.startAnalysis(dataset.id, { ...waves, ...EXAMPLE_PANEL });
+  return analysisUrl(id);
 }
 
 function DatasetEntry({ dataset }: { dataset: DatasetSummary }) {

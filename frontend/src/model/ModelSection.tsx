@@ -98,7 +98,8 @@ function OneModel(props: Props & { nClasses: number }) {
     );
   }
   const shares = model.class_shares;
-  const colourOf = (i: number) => colours[(model.lineage?.colours[i] ?? i) % colours.length];
+  const looks = isPanel(analysis.spec) ? undefined : model.lineage?.colours;
+  const colourOf = (i: number) => colours[(looks?.[i] ?? i) % colours.length];
 
   return (
     <>

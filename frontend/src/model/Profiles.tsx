@@ -36,6 +36,12 @@ export function Profiles({ analysis, model }: { analysis: Analysis; model: Model
       ) : (
         <div class="figure" />
       )}
+      {"responses" in model && model.responses.length > 1 && (
+        <small>
+          The answers differ by wave, chain or group. These are those of the last wave, in the first
+          chain and group. All are below.
+        </small>
+      )}
       {style === "lines" && (
         <small>
           Click a {noun} in the legend to hide it, or double-click to see it alone.

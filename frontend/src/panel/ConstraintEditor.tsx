@@ -72,7 +72,7 @@ export function ConstraintEditor({ design, redesign, preview, onConstrain }: Pro
         <div>
           <h2 id="constraints">Constrain cells</h2>
           <p class="summary muted">
-            Optional. Click a cell to fix it, tie it to another, or give it a starting value.
+            Click a cell to fix it, tie it or give it a starting value.
             {models.length > 1 && " Only the model shown is then fitted."}
           </p>
         </div>

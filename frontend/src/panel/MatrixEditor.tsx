@@ -122,6 +122,8 @@ function appearance(spot: Spot, constraints: Constraints) {
     const text = shortNumber(start.value);
     return { kind: "start", text: `≈ ${text}`, words: `starts at ${text}` } as const;
   }
+  if (cell?.status === "unidentified")
+    return { kind: "given", text: "–", words: "unreachable" } as const;
   if (cell?.status === "fixed") {
     const text = shortNumber(cell.value ?? 0);
     return { kind: "given", text, words: `${text} by the model` } as const;

@@ -66,7 +66,7 @@ function Setup({ dataset, analyses, recipes, guess }: Props) {
     // A spec from a script may have left the layout to be guessed.
     const { waves, id, wave, items } = guess ?? {};
     if (sent) return sent.waves || sent.wave ? sent : { ...sent, waves, id, wave, items };
-    return { ...guess, classes: [1, 2, 3, 4] };
+    return guess ?? {};
   }, [sent, guess]);
 
   const [edits, setEdits] = useState<Partial<Design>>({});

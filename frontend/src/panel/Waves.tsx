@@ -41,7 +41,6 @@ export function Waves({ children, ...props }: WavesProps & { children: Component
         <div class="fields">
           <SelectField
             label="Groups"
-            hint="Each gets its own shares and transitions."
             value={design.group}
             options={[["", "None"], ...asOptions(groups.map(({ name }) => name))]}
             onChange={(group) => redesign({ group })}

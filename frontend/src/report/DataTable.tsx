@@ -10,7 +10,7 @@ interface Props {
 export function DataTable({ table: { title, columns, rows, n_labels }, offerButton }: Props) {
   const heights = spans(rows.map(({ cells }, i) => (n_labels > 1 ? cells[0]?.text : String(i))));
   const hasOffers = rows.some(({ offer }) => offer);
-  const isHeatMap = rows.some(({ cells }) => cells.some(({ paint }) => paint));
+  const isHeatMap = rows.some(({ cells }) => cells.some(({ fill }) => fill));
   const action = { key: "offer", title: "Refit", explanation: "", group: "", colour: null };
   const noted = rows.flatMap(({ cells }) => cells.filter(({ note }) => note));
   const footnotes = new Map(noted.map(({ text, note }) => [note, text.split("\n").at(-1)]));
@@ -38,11 +38,7 @@ export function DataTable({ table: { title, columns, rows, n_labels }, offerButt
                       key={i}
                       class={cell.note && "noted"}
                       title={cell.note || undefined}
-                      style={
-                        cell.paint
-                          ? { background: cell.paint.fill, color: cell.paint.ink }
-                          : undefined
-                      }
+                      style={cell.fill ? { background: cell.fill } : undefined}
                     >
                       <CellText cell={cell} />
                     </td>
