@@ -4,19 +4,19 @@ import argparse
 import functools
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
 
 import latentia
 from benchmarks import datasets
+from benchmarks.panels import panels, waves
 from benchmarks.peers import CLASSES, PEERS, bootstrap_seconds
+from benchmarks.timing import median_seconds
 from latentia.analyses.blrt import run_blrt
 from latentia.analyses.fit import run_fit
 from latentia.analyses.spec import FitSpec
@@ -24,15 +24,6 @@ from latentia.data.reader import read_dataset
 from tests.reference import STRUCTURES
 
 STARTS = 100
-
-
-def median_seconds(job: Callable[[], object], clock: Callable[[], float]) -> float:
-    def once() -> float:
-        began = clock()
-        job()
-        return clock() - began
-
-    return statistics.median(once() for _ in range(5))
 
 
 def compare(title: str, frame: pd.DataFrame, model: str, peer_starts: int = STARTS) -> None:
@@ -135,7 +126,10 @@ def rows() -> None:
             print(f"  {n:9,} rows {fixed} | {time_command(path)}", flush=True)
 
 
-PARTS = {part.__name__: part for part in (classes, profiles, bootstrap, evidence, workers, rows)}
+PARTS = {
+    part.__name__: part
+    for part in (classes, profiles, bootstrap, evidence, panels, waves, workers, rows)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

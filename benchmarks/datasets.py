@@ -40,3 +40,17 @@ def measurements(n: int, n_items: int, seed: int = 0) -> pd.DataFrame:
     means = rng.normal(0, 0.8, (len(SHARES), n_items))
     classes = rng.choice(len(SHARES), n, p=SHARES)
     return _frame((means[classes] + rng.normal(size=(n, n_items))).round(4))
+
+
+def panel(n: int, n_waves: int, n_items: int, n_categories: int, n_states: int) -> pd.DataFrame:
+    """A stationary latent Markov chain. The columns run through the items, wave by wave."""
+    rng = np.random.default_rng(0)
+    states = rng.integers(n_states, size=(n, n_waves))
+    for wave in range(1, n_waves):
+        states[:, wave] = np.where(rng.random(n) < 0.75, states[:, wave - 1], states[:, wave])
+    steps = np.arange(n_items) if n_categories < n_states else np.zeros(n_items, int)
+    usual = (states[..., None] + steps) % n_states % n_categories
+    answers = np.where(
+        rng.random(usual.shape) < 0.7, usual, rng.integers(n_categories, size=usual.shape)
+    )
+    return _frame(1 + answers.reshape(n, -1))

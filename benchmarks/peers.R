@@ -1,6 +1,7 @@
 # Times one R package: Rscript peers.R PACKAGE DATA.csv STARTS TOLERANCE MODEL K...
 # Prints the CPU seconds, then the best log-likelihood for each K.
 # The MODEL BLRT times the bootstrap test, and takes the smaller K and the number of draws.
+# The MODEL HMM takes the numbers of states and of items.
 arguments <- commandArgs(trailingOnly = TRUE)
 package <- arguments[1]
 data <- read.csv(arguments[2])
@@ -29,12 +30,25 @@ fit_profiles <- function(k) {
   }))
 }
 
+fit_chain <- function(k, n_items) {
+  channels <- lapply(seq_len(n_items), function(j) seqdef(data[, seq(j, ncol(data), n_items)]))
+  function(start) {
+    chain <- build_hmm(if (n_items == 1) channels[[1]] else channels, n_states = k)
+    # seqHMM's tolerance is relative to the log-likelihood.
+    control <- list(maxeval = 20000, reltol = tolerance / abs(logLik(chain)))
+    fit_model(chain, control_em = control, log_space = FALSE)$logLik
+  }
+}
+
 sizes <- as.integer(arguments[-(1:5)])
 if (model == "BLRT") {
   models <- lapply(sizes[1] + 0:1, fit_classes)
   logliks <- sapply(models, function(fitted) fitted$llik)
   time <- system.time(blrt(models[[1]], models[[2]], sizes[2], n_thread = 1, n_rep = starts,
                            max_iter = 20000, tol = tolerance))
+} else if (model == "HMM") {
+  fit <- suppressMessages(fit_chain(sizes[1], sizes[2]))
+  time <- system.time(logliks <- max(sapply(seq_len(starts), fit)))
 } else {
   fit <- if (package == "mclust") fit_profiles else function(k) fit_classes(k)$llik
   time <- system.time(logliks <- sapply(sizes, fit))

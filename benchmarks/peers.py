@@ -33,7 +33,7 @@ class Peer:
     slow: bool = False  # timed on a tenth of the starts
 
 
-def _run_r(package: str, frame: pd.DataFrame, starts: int, model: str, sizes: list[int]) -> Timing:
+def run_r(package: str, frame: pd.DataFrame, starts: int, model: str, sizes: list[int]) -> Timing:
     with tempfile.TemporaryDirectory() as folder:
         frame.to_csv(path := Path(folder) / "data.csv", index=False)
         script = Path(__file__).with_suffix(".R")
@@ -45,20 +45,21 @@ def _run_r(package: str, frame: pd.DataFrame, starts: int, model: str, sizes: li
 
 
 def bootstrap_seconds(frame: pd.DataFrame, starts: int, draws: int) -> float:
-    return _run_r("poLCAParallel", frame, starts, "BLRT", [3, draws])[0]
+    return run_r("poLCAParallel", frame, starts, "BLRT", [3, draws])[0]
+
+
+@functools.cache
+def has_r_package(package: str) -> bool:
+    command = ["Rscript", "-e", f"library({package})"]
+    found = shutil.which("Rscript") is not None
+    return found and subprocess.run(command, capture_output=True).returncode == 0
 
 
 def _r_peer(package: str, models: tuple[str, ...], slow: bool = False) -> Peer:
-    @functools.cache
-    def installed() -> bool:
-        command = ["Rscript", "-e", f"library({package})"]
-        found = shutil.which("Rscript") is not None
-        return found and subprocess.run(command, capture_output=True).returncode == 0
-
     def run(frame: pd.DataFrame, model: str, starts: int) -> Timing:
-        return _run_r(package, frame, starts, model, CLASSES)
+        return run_r(package, frame, starts, model, CLASSES)
 
-    return Peer(package, models, installed, run, slow)
+    return Peer(package, models, functools.partial(has_r_package, package), run, slow)
 
 
 def _time(estimators: list[Any], frame: pd.DataFrame) -> Timing:
