@@ -61,6 +61,12 @@ export const isPanel = (spec: Spec): spec is PanelSpec => spec.kind === "panel";
 /** Only the result knows how many states a manifest chain has. */
 export const classesOf = ({ spec, result }: Analysis) => (result?.spec ?? spec).classes ?? [];
 
+/** A panel often has just one model, which then needs no comparing with others. */
+export function onlyModel(analysis: Analysis) {
+  const [first, ...others] = classesOf(analysis);
+  return isPanel(analysis.spec) && !others.length ? first : undefined;
+}
+
 /** A test is queued only once every model has been fitted. */
 export const isPastFit = ({ blrt_status, bootstrap_status }: AnalysisSummary) =>
   Boolean(blrt_status ?? bootstrap_status);

@@ -52,7 +52,7 @@ def alluvial(stages: list[Stage], same_classes: bool = False) -> Json:
     labels = [
         label
         for x, stage in enumerate(stages)
-        for label in _labels(x, stage, not same_classes or stage is stages[-1])
+        for label in _labels(x, stage, 18 if stage is stages[-1] else 0 if same_classes else 14)
     ]
     reach = (_EVERYONE + _GAP * len(stages[-1].classes)) / 2
     step = _NARROWEST_STEP * 2 // 3 if same_classes else _NARROWEST_STEP
@@ -61,7 +61,7 @@ def alluvial(stages: list[Stage], same_classes: bool = False) -> Json:
         height=round(2 * reach) + 48,
         showlegend=False,
         barmode="overlay",
-        margin={"l": 32, "r": 150, "t": 40, "b": 8},
+        margin={"l": 32, "r": 160, "t": 40, "b": 8},
         xaxis=axis(
             side="top",
             showgrid=False,
@@ -72,7 +72,7 @@ def alluvial(stages: list[Stage], same_classes: bool = False) -> Json:
         ),
         yaxis=axis(visible=False, range=[reach, -reach]),
         annotations=labels,
-        meta={"min_width": 182 + step * (len(stages) - 1)},
+        meta={"min_width": 192 + step * (len(stages) - 1)},
     )
 
 
@@ -123,10 +123,10 @@ def _nodes(x: int, stage: Stage) -> Json:
     }
 
 
-def _labels(x: int, stage: Stage, named: bool) -> list[Json]:
+def _labels(x: int, stage: Stage, name_width: int) -> list[Json]:
     return [
         {
-            "text": f"{inert(each.name, 14, 1)} " * named
+            "text": (f"{inert(each.name, name_width, 1)} " if name_width else "")
             + f"<b>{inert(format_share(each.share))}</b>",
             "x": x + _NODE_WIDTH / 2,
             "y": stage.middle(k),

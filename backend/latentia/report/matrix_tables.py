@@ -23,8 +23,8 @@ _MEANINGS: dict[Block, str] = {
     "responses": "How people in the row’s state answer.",
 }
 _READING = (
-    "Below each estimate and its (robust standard error) are the 95% interval and n, the expected "
-    "count, summed over the waves that the matrix covers."
+    "Robust standard errors are in brackets, above the 95% interval. The expected count, n, is "
+    "summed over the waves that a matrix covers."
 )
 _MARKS = {
     "fixed": ("fixed", ""),
@@ -113,7 +113,7 @@ def _cell(cell: panel.Cell, status: str, is_chance: bool) -> Cell:
         lines = [value] if cell.se is None else [f"{value} ({se})", f"{lower} to {upper}"]
     people = format_count(cell.count) if is_chance and cell.count is not None else ""
     lines.append(", ".join(filter(None, [people, tie])))
-    return Cell(text="\n".join(filter(None, lines)), fill=_heat(cell.value) if is_chance else None)
+    return Cell(text="\n".join(filter(None, lines)), fill=_heat(cell.value if is_chance else 0))
 
 
 def _heat(chance: float) -> str:

@@ -55,7 +55,7 @@ def topic_tables(
         case "classification":
             tables = classification_tables(result, model, classes)
         case "tests":
-            tables = [_vlmr(model), _blrt(spec, model)]
+            tables = [None if tests_restriction(spec) else _vlmr(model), _blrt(spec, model)]
         case "fit" if isinstance(model, PanelModel):
             return panel_fit_tables(spec, model)
         case "fit":

@@ -18,7 +18,7 @@ from latentia.report.text import sentence_case, wave_names
 PanelTopic = Literal["transitions", "change", "measurement"]
 
 _MOST_INTERVALS = 11  # in one flow diagram
-_MATRICES_AT_ONCE, _GROUPS_AT_ONCE = 8, 4
+_CELLS_AT_ONCE, _MATRICES_AT_ONCE, _GROUPS_AT_ONCE = 160, 12, 4
 
 
 def panel_sections(
@@ -33,7 +33,7 @@ def panel_sections(
             flows = flow_section(result, model, states, "Flow across the waves")
             return [flows, *matrices("transitions"), *matrices("initial"), *matrices("chains")]
         case "measurement":
-            tables = estimate_tables(result, model, states)
+            tables = [table for table in estimate_tables(result, model, states) if table.rows]
             return matrices("responses") + [Section(table=table_in_states(t)) for t in tables]
         case "change":
             parts = [
@@ -79,7 +79,8 @@ def _matrices(
     block: Block,
     offers: list[Offer],
 ) -> list[Section]:
-    found = [matrix for matrix in model.matrices if matrix.block == block]
+    own = (matrix for matrix in model.matrices if matrix.block == block)
+    found = sorted(own, key=lambda matrix: matrix.chains)  # so that a chain's groups are neighbours
     parts = [
         Section(
             table=matrix_table(matrix, result, states).model_copy(
@@ -90,5 +91,13 @@ def _matrices(
     ]
     if not parts:
         return []
-    heading = Table(title=TITLES[block], note=matrices_note(found))
-    return [Section(table=heading, parts=parts, parts_at_once=_MATRICES_AT_ONCE, offers=offers)]
+    without_errors = model.unavailable.get("estimates", "") * (
+        block in ("transitions", "responses")
+    )
+    heading = Table(title=TITLES[block], note=f"{matrices_note(found)} {without_errors}".strip())
+    at_once = max(_CELLS_AT_ONCE // max(len(m.rows) * len(m.columns) for m in found), 2)
+    return [
+        Section(
+            table=heading, parts=parts, parts_at_once=min(at_once, _MATRICES_AT_ONCE), offers=offers
+        )
+    ]

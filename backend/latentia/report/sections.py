@@ -18,6 +18,16 @@ from latentia.report.states import in_states, is_panel, table_in_states, worded
 from latentia.report.table import Section, Table
 from latentia.report.text import class_count
 
+_HOW = "A test fits the other model, and shows both side by side."
+_RESTRICTIONS = {
+    "transitions": Table(
+        title="Equal transitions", note=f"Do people move in the same way throughout? {_HOW}"
+    ),
+    "responses": Table(
+        title="Equal measurement", note=f"Do the states mean the same throughout? {_HOW}"
+    ),
+}
+
 
 def lineage_sections(result: FitResult, names: ClassNames) -> list[Section]:
     colours = "" if is_panel(result) else "A class keeps the colour of its main parent. "
@@ -59,13 +69,8 @@ def topic_sections(
 
 
 def _restrictions(result: PanelResult, n_classes: int) -> list[Section]:
-    notes = {
-        "transitions": "Do people move in the same way in every interval, and in every group?",
-        "responses": "Do the states mean the same throughout? If not, change is hard to read.",
-    }
-    how = "A test fits the other model, and shows both side by side."
     return [
-        Section(table=Table(title=f"Equal {block}", note=f"{notes[block]} {how}"), offers=offers)
+        Section(table=_RESTRICTIONS[block], offers=offers)
         for block, offers in restriction_tests(result, n_classes).items()
         if offers
     ]

@@ -14,7 +14,7 @@ def format_number(value: float | None, decimals: int = 1) -> str:
 
 def format_share(share: float) -> str:
     """A percentage that never rounds a real class down to nothing."""
-    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+    return "<0.1%" if 1e-9 < share < 0.0005 else f"{share:.1%}"
 
 
 def format_p(p: float | None) -> str:

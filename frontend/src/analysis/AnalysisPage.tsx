@@ -3,6 +3,7 @@ import { type Analysis, isActive, isPanel, type Recipe, type Topic } from "../ap
 import { CompareMenu } from "../comparison/CompareMenu";
 import { classRange, count, nouns, settingsOf } from "../format";
 import { ModelSection } from "../model/ModelSection";
+import { useRecipe } from "../panel/useRecipe";
 import { ErrorNotice, Notes } from "../parts/Notice";
 import { Page, Simulated } from "../parts/Page";
 import { Unavailable } from "../parts/Unavailable";
@@ -31,18 +32,18 @@ interface Props extends View {
 function Results({ analysis, pollError, ...view }: Props) {
   const dataset = useQuery(queries.dataset(analysis.dataset_id));
   const report = useQuery(queries.report(analysis));
-  const recipes = useQuery({ ...queries.recipes(), enabled: isPanel(analysis.spec) });
+  const recipe = useRecipe(analysis.spec);
   if (!dataset.data) return <Unavailable error={dataset.error} />;
 
   const { spec, result } = analysis;
-  const title = kindOfAnalysis(analysis, recipes.data);
+  const title = kindOfAnalysis(analysis, recipe);
   const settings = settingsUrl(analysis);
   const facts = [
     result && count(result.n, "person", "people"),
     result && count(result.items.length, "item"),
     result && "waves" in result && count(result.waves.length, "wave"),
-    classRange(result?.spec ?? spec),
-    ...settingsOf(spec),
+    (result || !recipe?.is_manifest) && classRange(result?.spec ?? spec),
+    ...settingsOf(isPanel(spec) ? { ...spec, recipe: undefined } : spec), // The title names that.
   ];
 
   return (
@@ -85,11 +86,9 @@ function Results({ analysis, pollError, ...view }: Props) {
   );
 }
 
-function kindOfAnalysis({ spec, result }: Analysis, recipes?: Recipe[]) {
+function kindOfAnalysis({ spec, result }: Analysis, recipe?: Recipe) {
   if (isPanel(spec)) {
-    if (spec.recipe !== "latent") {
-      return `${recipes?.find(({ name }) => name === spec.recipe)?.title ?? "Markov"} model`;
-    }
+    if (spec.recipe !== "latent") return `${recipe?.title ?? "Markov"} model`;
     const nItems = (result?.items ?? spec.waves?.[0] ?? spec.items)?.length;
     return nItems === 1 ? "Latent Markov model" : "Latent transition analysis";
   }

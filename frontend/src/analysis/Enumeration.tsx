@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { type Analysis, classesOf, isFitting, type Report, type Topic } from "../api";
+import { type Analysis, isFitting, isPanel, onlyModel, type Report, type Topic } from "../api";
 import { classCount, nouns } from "../format";
 import { Checkbox } from "../parts/fields";
 import { Figure } from "../parts/Figure";
@@ -20,18 +20,21 @@ interface Props {
 export function Enumeration({ analysis, report: { table, elbow }, nClasses, topic }: Props) {
   const [withExtras, setWithExtras] = useState(false);
   const fitting = isFitting(analysis);
-  const several = classesOf(analysis).length > 1;
-  const testable = analysis.result?.models.some(
-    (model) => model.n_classes > 1 && !model.flags.length && !model.unavailable.blrt,
-  );
+  const several = onlyModel(analysis) === undefined;
+  const { spec, result } = analysis;
+  // A manifest chain cannot have a state fewer.
+  const hasNull = !(result && "waves" in result && result.state_names && !result.spec.against);
+  const testable =
+    hasNull &&
+    result?.models.some(
+      (model) => model.n_classes > 1 && !model.flags.length && !model.unavailable.blrt,
+    );
 
   return (
     <section class="card enumeration" aria-labelledby="enumeration">
       <header>
         <div>
-          <h2 id="enumeration">
-            {several ? `How many ${nouns(analysis.spec).many}?` : "Fit of the model"}
-          </h2>
+          <h2 id="enumeration">{several ? `How many ${nouns(spec).many}?` : "Fit of the model"}</h2>
           {several && (
             <p class="summary" role="status">
               {fitting ? "Each model appears as soon as it is fitted." : table.summary}
@@ -40,7 +43,7 @@ export function Enumeration({ analysis, report: { table, elbow }, nClasses, topi
         </div>
         {several && !fitting && table.suggested !== null && (
           <a class="button" href={modelUrl(analysis.id, table.suggested)}>
-            View {classCount(table.suggested, analysis.spec)} (lowest BIC) <Icon name="next" />
+            View {classCount(table.suggested, spec)} (lowest BIC) <Icon name="next" />
           </a>
         )}
       </header>
@@ -56,7 +59,7 @@ export function Enumeration({ analysis, report: { table, elbow }, nClasses, topi
         </div>
       )}
       {analysis.status === "done" && testable && (
-        <Bootstrap analysis={analysis} kind="blrt" byItself={several} />
+        <Bootstrap analysis={analysis} kind="blrt" byItself={!isPanel(spec)} />
       )}
       {several && (
         <div class="elbow">

@@ -1,5 +1,6 @@
 import { type AnalysisSummary, api, isPanel } from "../api";
 import { classRange, count, date, settingsOf } from "../format";
+import { useRecipe } from "../panel/useRecipe";
 import { DeleteButton } from "../parts/DeleteButton";
 import { analysisUrl } from "../urls";
 
@@ -28,10 +29,11 @@ export function EarlierAnalyses({ analyses }: { analyses: AnalysisSummary[] }) {
 
 export function AnalysisName({ analysis }: { analysis: AnalysisSummary }) {
   const { spec, status, choice, created_at } = analysis;
+  const recipe = useRecipe(spec);
   return (
     <span class="analysis-name">
       <strong>
-        {classRange(spec)}
+        {recipe?.is_manifest ? "A state per category" : classRange(spec)}
         {isPanel(spec) && spec.waves && `, ${count(spec.waves.length, "wave")}`}
         {spec.items && `, ${count(spec.items.length, "item")}`}{" "}
         {status !== "done" && <span class={`badge ${status}`}>{status}</span>}

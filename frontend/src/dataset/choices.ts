@@ -27,6 +27,8 @@ export interface Choices extends Reading {
   only: NonNullable<Spec["only"]>;
   /** Whether an item pools several columns, and so has a name that none of them has. */
   pooled: boolean;
+  /** By column: any further part that it plays. */
+  roles: ReadonlyMap<string, string>;
   effort: number;
   starts: string;
   seed: string;
@@ -76,6 +78,7 @@ export function initialChoices(columns: Column[], spec: Spec = {}): Choices {
     dependent: spec.dependent ?? [],
     only: spec.only ?? {},
     pooled: false,
+    roles: new Map(),
     effort: spec.effort ?? 1,
     starts: String(spec.starts ?? ""),
     seed: String(spec.seed ?? 1),
@@ -86,10 +89,11 @@ export const likelyItems = (columns: Column[]) =>
   columns.filter((column) => column.likely_item).map((column) => column.name);
 
 /** What a column is, if it describes the rows and so cannot be an item. */
-export function roleOf({ name }: Column, { frequency, weight, cluster }: Choices) {
+export function roleOf({ name }: Column, { frequency, weight, cluster, roles }: Choices) {
   if (name === frequency) return "Frequency column";
   if (name === weight) return "Sampling weight";
   if (name === cluster) return "Cluster";
+  return roles.get(name);
 }
 
 export const isItem = (column: Column, choices: Choices) =>

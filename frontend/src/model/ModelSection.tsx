@@ -9,6 +9,7 @@ import {
   isFitting,
   isPanel,
   type Model,
+  onlyModel,
   type Topic,
 } from "../api";
 import { PairButton } from "../comparison/PairButton";
@@ -36,8 +37,8 @@ interface Props {
 export function ModelSection(props: Props) {
   const { analysis, topic } = props;
   const { spec } = analysis;
-  const classes = classesOf(analysis);
-  const nClasses = props.nClasses ?? (classes.length === 1 ? classes[0] : undefined);
+  const only = onlyModel(analysis);
+  const nClasses = props.nClasses ?? only;
   const section = useRef<HTMLElement>(null);
 
   // Bring the model into view, unless the user is flipping through models from within it.
@@ -58,7 +59,7 @@ export function ModelSection(props: Props) {
         {isPanel(spec) && nClasses !== undefined && !isFitting(analysis) && (
           <PairButton analysis={analysis} nClasses={nClasses} />
         )}
-        {classes.length > 1 && (
+        {only === undefined && (
           <nav class="segments" aria-label={`Number of ${nouns(spec).many}`}>
             <a href={analysisUrl(analysis.id)} aria-current={nClasses === undefined}>
               All

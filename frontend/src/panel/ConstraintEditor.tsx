@@ -44,7 +44,9 @@ export function ConstraintEditor({ design, redesign, preview, onConstrain }: Pro
 
   function apply(spot: Spot, { kind, value, throughout }: CellChoice) {
     const cells = throughout
-      ? siblingsOf(spot.matrix, matrices).map((matrix) => ({ ...spot, matrix }))
+      ? siblingsOf(spot.matrix, matrices)
+          .filter(({ rows }) => rows.length === spot.matrix.rows.length)
+          .map((matrix) => ({ ...spot, matrix }))
       : [spot];
     const { fixed, tied, start } = design;
     const rest = cells.reduce((left, cell) => freed(cell, left), { fixed, tied, start });
@@ -92,7 +94,6 @@ export function ConstraintEditor({ design, redesign, preview, onConstrain }: Pro
         )}
       </header>
       <div class="card-body stack">
-        <ConstraintList {...{ design, redesign, preview }} />
         {!preview && <p class="empty">The matrices appear here once the waves can be read.</p>}
         {preview &&
           Object.entries(BLOCKS).map(([block, title]) => {
@@ -121,6 +122,7 @@ export function ConstraintEditor({ design, redesign, preview, onConstrain }: Pro
               )
             );
           })}
+        <ConstraintList {...{ design, redesign, preview }} />
         <div class="tying" role="status">
           {tying && (
             <p>

@@ -80,8 +80,6 @@ function Setup({ dataset, analyses, recipes, guess }: Props) {
   const spec = missing ? null : toPanelSpec(columns, choices, design);
   const { preview, error, busy } = usePreview(dataset.id, spec);
   const manifest = recipes.find(({ name }) => name === design.recipe)?.is_manifest;
-  // A manifest chain has a state for each category, whatever range was typed before.
-  const classes = manifest && !busy ? preview?.models.map((m) => m.n_classes) : spec?.classes;
   const nItems = countItems(choices, design);
   const facts = preview && [
     count(preview.n, "person", "people"),
@@ -100,7 +98,7 @@ function Setup({ dataset, analyses, recipes, guess }: Props) {
               missing ?? facts?.join(" · ") ?? (error ? "Not ready to fit" : "Reading the waves…")
             }
             datasetId={dataset.id}
-            spec={spec && (busy || !error) ? { ...spec, classes } : null}
+            spec={busy || !error ? spec : null}
             earlierId={earlier?.id}
             onAdvanced={setAdvanced}
             {...form}

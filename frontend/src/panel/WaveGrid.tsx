@@ -27,14 +27,14 @@ export function WaveGrid(props: WavesProps) {
           <thead>
             <tr>
               <th class="label">Wave</th>
-              {items.map((item) => (
-                <ItemHead key={item} item={item} {...props} />
-              ))}
               <th class="label">
                 <Explained explanation="When each wave took place, in any unit. Give all or none. With unequal gaps, equal transitions are doubtful.">
                   Time
                 </Explained>
               </th>
+              {items.map((item) => (
+                <ItemHead key={item} item={item} {...props} />
+              ))}
               <td />
             </tr>
           </thead>
@@ -44,6 +44,17 @@ export function WaveGrid(props: WavesProps) {
                 <th scope="row" class="label">
                   {label}
                 </th>
+                <td class="time">
+                  <input
+                    type="number"
+                    step="any"
+                    aria-label={`Time of wave ${label}`}
+                    value={times[wave]}
+                    onInput={(event) =>
+                      redesign({ times: times.with(wave, event.currentTarget.value) })
+                    }
+                  />
+                </td>
                 {items.map((item) => (
                   <td key={item} class="column">
                     <ColumnSelect
@@ -57,17 +68,6 @@ export function WaveGrid(props: WavesProps) {
                     />
                   </td>
                 ))}
-                <td class="time">
-                  <input
-                    type="number"
-                    step="any"
-                    aria-label={`Time of wave ${label}`}
-                    value={times[wave]}
-                    onInput={(event) =>
-                      redesign({ times: times.with(wave, event.currentTarget.value) })
-                    }
-                  />
-                </td>
                 <td class="actions">
                   <button
                     class="text-button"

@@ -51,8 +51,16 @@ export function initialDesign(spec: PanelSpec): Design {
 /** The choices, with the columns that the design uses as their items. */
 export function withItems(choices: Choices, { layout, grid, id, wave, group }: Design): Choices {
   if (layout === "wide") return { ...choices, items: new Set(grid.flat()), pooled: true };
-  const items = [...choices.items].filter((name) => ![id, wave, group].includes(name));
-  return { ...choices, items: new Set(items) };
+  const roles = new Map([
+    [id, "Person column"],
+    [wave, "Wave column"],
+    [group, "Groups"],
+  ]);
+  return {
+    ...choices,
+    roles,
+    items: new Set([...choices.items].filter((name) => !roles.has(name))),
+  };
 }
 
 /** The grid without the items that have no column yet. */

@@ -4,19 +4,24 @@ import { CellLabel, CellText, spans, TableHead } from "./cells";
 
 interface Props {
   table: Table;
+  /** Whether it is drawn as a heat map. */
+  matrix?: boolean;
   offerButton?: (offer: Offer) => ComponentChildren;
 }
 
-export function DataTable({ table: { title, columns, rows, n_labels }, offerButton }: Props) {
+export function DataTable({
+  table: { title, columns, rows, n_labels },
+  matrix,
+  offerButton,
+}: Props) {
   const heights = spans(rows.map(({ cells }, i) => (n_labels > 1 ? cells[0]?.text : String(i))));
   const hasOffers = rows.some(({ offer }) => offer);
-  const isHeatMap = rows.some(({ cells }) => cells.some(({ fill }) => fill));
   const action = { key: "offer", title: "Refit", explanation: "", group: "", colour: null };
   const noted = rows.flatMap(({ cells }) => cells.filter(({ note }) => note));
   const footnotes = new Map(noted.map(({ text, note }) => [note, text.split("\n").at(-1)]));
 
   return (
-    <div class={isHeatMap ? "table matrix" : "table"}>
+    <div class={matrix ? "table matrix" : "table"}>
       <div class="table-scroll">
         <table aria-label={title || undefined}>
           <TableHead

@@ -70,7 +70,7 @@ function Parts({ section: { table: whole, parts, parts_at_once } }: { section: S
               {figure ? (
                 <Figure figure={figure} label={nameOf(table.title)} />
               ) : (
-                <DataTable table={{ ...table, title: nameOf(table.title) }} />
+                <DataTable table={{ ...table, title: nameOf(table.title) }} matrix />
               )}
             </div>
           ))}
