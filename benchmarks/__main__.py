@@ -37,7 +37,7 @@ def compare(title: str, frame: pd.DataFrame, model: str, peer_starts: int = STAR
         if model in peer.models and not peer.installed():
             print(f"  {peer.name:14} not installed")
         elif model in peer.models:
-            starts = peer_starts // 10 if peer.slow else peer_starts
+            starts = max(peer_starts // 10, min(peer_starts, 4)) if peer.slow else peer_starts
             taken, theirs = peer.run(frame, model, starts)
             taken *= STARTS / starts
             scaled = f" (scaled from {starts} starts)" if starts < STARTS else ""
@@ -58,7 +58,7 @@ def classes() -> None:
 
 def profiles() -> None:
     for model in STRUCTURES:
-        compare(f"1,500 × 10 measurements, {model}", datasets.measurements(1500, 10), model)
+        compare(f"1,500 × 10 measurements, {model}", datasets.measurements(1500, 10), model, 20)
 
 
 def bootstrap() -> None:

@@ -9,11 +9,11 @@ from latentia.data.reader import read_dataset
 PANELS = [
     "langeheine-vandepol-2002",
     "marijuana",
-    "self-rated-health",
     "psid",
     "psid-missing-items",
     "toenail",
     "criminal-simulated",
+    "self-rated-health",
 ]
 
 

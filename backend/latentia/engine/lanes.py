@@ -22,7 +22,8 @@ Mask = NDArray[np.bool_]
 
 def lane_array(*shape: int) -> Floats:
     """Zeros of shape [*shape, LANES], placed so that no vector straddles two cache lines."""
-    size = math.prod(shape) * LANES
+    if not (size := math.prod(shape) * LANES):
+        return np.empty((*shape, LANES))
     memory = np.zeros(size + 8)
     first = -memory.ctypes.data % 64 // 8
     return memory[first : first + size].reshape(*shape, LANES)

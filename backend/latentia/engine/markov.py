@@ -80,13 +80,15 @@ class Markov(Model):
         return out
 
     def complete_starts(self, theta: Floats, numbers: range) -> None:
-        """Half of the starts favour staying. Most begin with the same responses in every set."""
+        """Most starts begin with the same responses in every set, and favour staying. Those that
+        do not can crawl along the ridge of independent waves, so a short search has none."""
         layout, number = self.layout, np.array(numbers)
         latent = theta.reshape(len(theta), -1)[:, : layout.n_cells]
         nodes, moving = np.arange(layout.n_nodes), layout.sharing.depths[layout.sharing.steps] > 0
         staying = np.zeros(layout.n_cells)
-        staying[layout.step_cell[moving] + nodes % self.n_classes] = 2 * self.n_classes
-        latent[:] = layout.normalised(0.02 - np.log1p(-latent) + np.outer(number % 4 < 2, staying))
+        staying[layout.step_cell[moving] + nodes % self.n_classes] = self.n_classes
+        lean = np.array([2, 2, 0.5, 1])[number % 4] * ((number < 32) | (number % 4 < 3))
+        latent[:] = layout.normalised(0.02 - np.log1p(-latent) + np.outer(lean, staying))
         sets = theta.reshape(*theta.shape[:2], *layout.n_sets, -1)[:, self.response_rows]
         sets[number % 8 < 7] = sets[number % 8 < 7, :, :1]
         sets[number % 3 == 0] = sets[number % 3 == 0, :, :, :1]
