@@ -5,6 +5,7 @@ from _thread import interrupt_main
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import chi2
 
 import latentia
 from latentia.analyses.panel.spec import PanelSpec
@@ -13,6 +14,7 @@ from latentia.analyses.spec import MAX_DRAWS
 from latentia.api.settings import make_spec
 from tests.conftest import wait_until
 from tests.oracles import survey
+from tests.server.support import WAVES, markov_loglik, panel
 from tests.server.support import survey as two_classes
 
 
@@ -182,3 +184,87 @@ def test_only_fits_of_the_same_data_are_compared(result):
     ]:
         with pytest.raises(latentia.InputError, match=message):
             latentia.compare(*arguments, **settings)
+
+
+@pytest.fixture
+def chain():
+    return latentia.panel(panel(), WAVES, [1, 2], stationary=True, starts=8)
+
+
+def test_a_manifest_chains_frames_are_the_observed_shares():
+    people = panel()
+    result = latentia.panel(people, WAVES, recipe="manifest", group="sex", starts=2)
+    transitions, initial = result.transitions(), result.initial()
+    assert transitions.index.names == ["group", "wave", "from"]
+    assert transitions.index.is_monotonic_increasing
+    for sex, group in people.groupby("sex"):
+        shares = pd.crosstab(group["y2"], group["y3"], normalize="index")
+        assert transitions.loc[sex, 3].to_numpy() == pytest.approx(shares.to_numpy())
+        smokers = (group["y1"] == "yes").mean()
+        assert initial.loc[sex, "yes"] == pytest.approx(smokers)
+        binomial = np.sqrt(smokers * (1 - smokers) / len(group))
+        assert result.initial(figure="se").loc[sex, "yes"] == pytest.approx(binomial, rel=0.01)
+
+
+def test_a_latent_chains_frames_hold_its_estimates(chain):
+    model = chain.suggested
+    assert chain.transitions().to_numpy().tolist() == model.transitions[0][0][0]
+    assert chain.responses()["y"].to_numpy() == pytest.approx(np.eye(2) * 0.8 + 0.1, abs=0.04)
+    cells = chain.estimates().query("kind == 'transitions'")
+    assert cells["count"].sum() == pytest.approx(800 * 3)
+    assert cells["upper"].tolist() == chain.transitions(figure="upper").stack().tolist()
+    assert chain.choose(1).transitions().shape == (1, 1)
+    assert latentia.preview(panel(), WAVES, 2, stationary=True).models[0].df == model.table_fit.df
+
+
+def test_histories_and_chains_name_the_rows():
+    second = latentia.panel(panel(), WAVES, recipe="manifest", markov_order=2, starts=2)
+    expected = (panel().query("y2 == 'no' and y3 == 'yes'")["y4"] == "yes").mean()
+    assert second.transitions().loc[(4, "no,yes"), "yes"] == pytest.approx(expected)
+    mixed = latentia.panel(panel(), WAVES, recipe="mover_stayer", stationary=True, starts=8)
+    assert mixed.transitions().loc[2].to_numpy().tolist() == [[1, 0], [0, 1]]
+    assert mixed.chain_shares().to_numpy().tolist() == mixed.models[0].chain_shares
+
+
+def test_a_panel_is_bootstrapped_and_tested_in_place(chain):
+    first = chain.bootstrap(5).models[1].bootstrap.draws
+    assert chain.bootstrap(19).blrt(19).models[1].bootstrap.draws[:5] == first
+    assert chain.models[1].blrt_p <= 0.05 < chain.models[1].bootstrap_p
+    test = chain.test_measurement()
+    statistic = 2 * (test.models[1].loglik - chain.models[1].loglik)
+    assert (test.df, test.p) == (6, pytest.approx(chi2.sf(statistic, 6)))
+    assert "“Equal measurement” is not rejected" in repr(test)
+    assert "the same model" in chain.test_stationarity(1).message
+    saved = json.loads(chain.model_dump_json())
+    assert saved["tests"]["measurement"]["p"] == test.p
+    assert saved["models"][1]["transitions"] == chain.models[1].transitions
+
+
+def test_panels_are_compared_by_the_test_that_is_valid(chain):
+    manifest = latentia.panel(panel(), WAVES, recipe="manifest", stationary=True, starts=2)
+    [boundary] = latentia.compare(chain, manifest).tests
+    assert (boundary.method, boundary.restricted) == ("bootstrap", 1)
+    statistic = 2 * (chain.models[1].loglik - markov_loglik(panel(), stationary=True))
+    assert boundary.blrt.statistic == pytest.approx(statistic, abs=0.01)
+    assert boundary.p <= 0.05
+    varied = latentia.compare(chain, by="stationarity")
+    assert varied.results[0] is chain
+    assert [(test.method, test.df) for test in varied.tests] == [("chi_square", 4)]
+    shorter = latentia.compare(manifest, latentia.panel(panel(), WAVES[:3], recipe="manifest"))
+    assert "different waves" in shorter.why_not_comparable
+    assert shorter.tests[0].method == "none"
+
+
+@pytest.mark.parametrize(
+    ("ask", "message"),
+    [
+        (lambda chain: chain.transitions(figure="p"), "'figure' cannot be 'p'"),
+        (lambda chain: chain.recruitment(layout="long"), "'stacked_pairs'"),
+        (lambda chain: chain.bootstrap(0), "'bootstrap' cannot be 0"),
+        (lambda chain: chain.test_stationarity(3), "no fitted model"),
+        (lambda chain: latentia.compare(chain, latentia.fit(panel(), WAVES, 1)), "one wave"),
+    ],
+)
+def test_what_a_panel_cannot_give_is_refused(chain, ask, message):
+    with pytest.raises(latentia.InputError, match=message):
+        ask(chain)

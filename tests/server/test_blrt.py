@@ -1,5 +1,7 @@
 """The bootstrap test as a job that follows the fit, with real processes."""
 
+import re
+
 import pytest
 
 from latentia.analyses.spec import MAX_DRAWS
@@ -115,4 +117,5 @@ def test_a_test_needs_a_finished_fit_and_a_number_of_draws(server, dataset_id):
     address = start(server, dataset_id, ENDLESS)
     assert "finished fit" in refusal(server.api.post(f"{address}/blrt"), 409)
     for draws in (0, MAX_DRAWS + 1, "many", None):
-        assert "'draws" in refusal(server.api.post(f"{address}/blrt", json={"draws": draws}), 422)
+        message = refusal(server.api.post(f"{address}/blrt", json={"draws": draws}), 422)
+        assert re.fullmatch(r"'draws' [^.]+\. Give from 1 to 10,000 draws, or 'auto'\.", message)

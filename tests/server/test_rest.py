@@ -152,7 +152,7 @@ def test_only_the_last_part_of_a_file_name_is_kept(server, name):
         ({"dependent": [["q1", "q9"]]}, "q9"),
         ({"weight": "nothing"}, "nothing"),
         ({"merge": [{"categories": ["1", "3"]}]}, "not neighbours"),
-        ({"blrt": 0}, "spec.blrt"),
+        ({"blrt": 0}, "'spec.blrt' cannot be 0. Give from 1 to 10,000 draws, or 'auto'."),
         ({"classes": [0]}, "spec.classes"),
         ({"classes": []}, "spec.classes"),
         ({"starts": "many"}, "many"),

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, product
 from textwrap import shorten
 from typing import Any, Literal, get_args
@@ -51,6 +51,7 @@ class Score(Record):
     almr_p: float | None
     flags: list[Flag]
     table_fit: TableFit | None = None
+    bootstrap_p: float | None = None
 
 
 class ComparedFit(Record):
@@ -120,7 +121,7 @@ def variants(codebook: Codebook, spec: FitSpec, by: By | PanelBy) -> list[FitSpe
 def fingerprint(codebook: Codebook, spec: FitSpec) -> str:
     """Equal for specs that ask for the same analysis in different words."""
     if isinstance(spec, PanelSpec):
-        return spec.model_dump_json(exclude=set(_UNTESTED))
+        return spec.model_dump_json(exclude={"blrt", "against", "bootstrap"})
     items = choose_items(codebook, spec)
     n_continuous = sum(item.treat == "continuous" for item in items)
     idle = {"variances", "covariances"} if n_continuous == 0 else set()
@@ -134,10 +135,13 @@ def labels(codebook: Codebook, specs: Sequence[FitSpec]) -> list[str]:
         raise InputError(
             "A panel cannot be compared with an analysis of one wave. Compare one kind."
         )
-    names = _differences([_traits(codebook, spec) for spec in specs])
-    if len(set(names)) < len(names):
-        names = _differences([_traits(codebook, spec) + _particulars(spec) for spec in specs])
-    if len(set(names)) < len(names):
+    traits: list[list[str]] = [[] for _ in specs]
+    for describe in partial(_traits, codebook), _particulars, _search_traits:
+        traits = [known + describe(spec) for known, spec in zip(traits, specs, strict=True)]
+        names = _differences(traits)
+        if len(set(names)) == len(names):
+            break
+    else:
         names = [f"fit {i}: {name}".removesuffix(": ") for i, name in enumerate(names, 1)]
     return [name[0].upper() + name[1:] for name in names]
 
@@ -191,7 +195,6 @@ _NEEDS: dict[By | PanelBy, str] = {
     "measurement": "a manifest chain has no responses to estimate. Choose a latent recipe.",
     "recipe": "the others need a single item. Compare by stationarity or measurement.",
 }
-_UNTESTED = {"blrt": None, "against": None, "bootstrap": None}
 
 
 def _variants(codebook: Codebook, spec: FitSpec, by: str) -> list[FitSpec]:
@@ -221,7 +224,7 @@ def _panel_variants(spec: PanelSpec, by: str) -> list[FitSpec]:
         case _:
             several = len(spec.waves[0] if spec.waves else spec.items or []) > 1
             changes = [{"recipe": n} for n, r in RECIPES.items() if not (several and r.is_manifest)]
-    return [spec.model_copy(update=_UNTESTED | each) for each in changes]
+    return [spec.model_copy(update={"against": None, **each}) for each in changes]
 
 
 def _changes(chosen: list[tuple[Item, Column]], by: str) -> list[dict[str, Any]]:
@@ -275,9 +278,12 @@ def _traits(codebook: Codebook, spec: FitSpec) -> list[str]:
         or "all rows",
         f"weighted by {spec.weight}" if spec.weight else "unweighted",
         f"clustered by {spec.cluster}" if spec.cluster else "unclustered",
-        counted(spec.starts, "start") if spec.starts else f"search effort {spec.effort}",
-        f"seed {spec.seed}",
     ]
+
+
+def _search_traits(spec: FitSpec) -> list[str]:
+    starts = counted(spec.starts, "start") if spec.starts else f"search effort {spec.effort}"
+    return [starts, f"seed {spec.seed}"]
 
 
 def _particulars(spec: FitSpec) -> list[str]:
@@ -309,7 +315,7 @@ def _panel_traits(spec: PanelSpec) -> list[str]:
         counted(len(spec.waves[0] if spec.waves else spec.items or []), "item"),
         f"grouped by {spec.group}" if spec.group else "ungrouped",
         *_dynamic_traits(spec),
-        spec.treat or "default treatment",
+        "" if RECIPES[spec.recipe].is_manifest else spec.treat or "default treatment",
         f"{spec.variances} variances",
         f"{'no' if spec.covariances == 'zero' else spec.covariances} covariances",
         "merged" if spec.merge else "not merged",

@@ -6,12 +6,13 @@ from typing import Any, Self, get_args
 from pydantic import Field
 
 from latentia.analyses import compare as analysis
-from latentia.analyses.compare import By, Comparison, PanelBy, check_count, variants
+from latentia.analyses.compare import By, Comparison, PanelBy, check_count
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.progress import Listener
 from latentia.analyses.spec import FitSpec
 from latentia.api.fits import Data, Fit
-from latentia.api.nesting import Tested, Tester
+from latentia.api.kinds import runnable_variants
+from latentia.api.nesting import Tested, Tester, models_table, tests_table
 from latentia.api.panels import Panel, result_type
 from latentia.api.settings import make_spec
 from latentia.api.terminal import Terminal, as_text
@@ -20,7 +21,8 @@ from latentia.data.reader import read_dataset
 from latentia.data.wording import listing
 from latentia.errors import InputError
 from latentia.report.advice import advice
-from latentia.report.comparison_tables import comparison_tables
+from latentia.report.comparison_tables import comparison_tables, ranked_groups, ranking
+from latentia.report.states import table_in_states
 from latentia.report.verdict import verdict
 
 
@@ -47,13 +49,25 @@ class Compared(Comparison):
         return cls(**dict(comparison), tests=tests, results=results)
 
     def show(self, terminal: Terminal) -> None:
-        for table in comparison_tables(self):
-            terminal.table(table)
-        for test in self.tests:
-            test.show(terminal)
-        terminal.heading("Each fit on its own")
-        for fit, result in zip(self.fits, self.results, strict=True):
-            terminal.say(f"{fit.label}: {verdict(result)}")
+        fits, is_panel = self.fits, isinstance(self.results[0], Panel)
+        enumerated = not is_panel or any(fit.models[1:] for fit in fits)
+        if is_panel:
+            models = [(fit.label, model) for fit in fits for model in fit.models]
+            terminal.table(models_table("Fit of each model", models))
+        if enumerated:
+            for table in comparison_tables(self):
+                terminal.table(table_in_states(table) if is_panel else table)
+        else:
+            notes = [table_in_states(ranking(self, group)).note for group in ranked_groups(self)]
+            terminal.say(" ".join(filter(None, [*notes, self.why_not_comparable])))
+        if nested := [test for test in self.tests if test.restricted is not None]:
+            terminal.table(tests_table(nested))
+        elif self.tests:
+            terminal.say(self.tests[0].message)
+        if enumerated:
+            terminal.heading("Each fit on its own")
+            for fit, result in zip(fits, self.results, strict=True):
+                terminal.say(f"{fit.label}: {verdict(result)}")
         found = (each for result in self.results for each in advice(result))
         if warning := next((each for each in found if each.code == "few_categories"), None):
             terminal.heading(warning.title)
@@ -98,7 +112,7 @@ def compare(
     run = result_type(spec).run
     results = [
         fits[0] if fits and variant == fits[0].spec else run(dataset, variant, workers)
-        for variant in variants(dataset.codebook, spec, by)
+        for variant in runnable_variants(dataset, spec, by)
     ]
     return Compared.of(results, workers)
 

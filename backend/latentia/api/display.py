@@ -11,6 +11,7 @@ from latentia.analyses.panel.results import Outline, PanelModel, PanelResult, Pr
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import ClassModel, FitResult, ItemSummary, Profile
 from latentia.api.choice import Choice
+from latentia.api.settings import DEFAULT_DRAWS
 from latentia.api.terminal import Terminal
 from latentia.api.text import printable
 from latentia.data.wording import counted
@@ -18,6 +19,7 @@ from latentia.report.advice import advice
 from latentia.report.classes import class_columns, fitted_model, latent_classes, unfitted_states
 from latentia.report.fit_table import fit_table
 from latentia.report.offers import Offer, harder_search
+from latentia.report.overall_fit import invalid_in_design
 from latentia.report.panel_tables import matrix_table, panel_tables
 from latentia.report.states import worded
 from latentia.report.table import Table, columns, row
@@ -67,7 +69,7 @@ def show_preview(terminal: Terminal, preview: Preview, n_classes: int | None = N
     heads = columns(states="States", parts="Free", n_parameters="Parameters", df="df")
     terminal.table(Table(title="What would be fitted", columns=heads, rows=rows, n_labels=2))
     model = next((m for m in preview.models if m.n_classes == n_classes), preview.models[-1])
-    terminal.heading(f"The {model.n_classes}-state model")
+    terminal.say(f"The matrices of the {model.n_classes}-state model follow.")
     for matrix in model.matrices:
         terminal.table(matrix_table(matrix, preview, unfitted_states(preview, model.n_classes)))
 
@@ -81,7 +83,8 @@ def show_fit(terminal: Terminal, result: FitResult, choice: Choice | None, spell
             terminal.say(f"! K={model.n_classes} is not usable. {flag.message}", "yellow")
     terminal.line()
     terminal.say(table.summary)
-    if any(cell.awaited for each in table.rows for cell in each.cells):
+    manifest = isinstance(result, PanelResult) and result.state_names  # It has no smaller model.
+    if not manifest and any(cell.awaited for each in table.rows for cell in each.cells):
         _show_offer(
             terminal, Offer(label="Add the bootstrap test", changes={"blrt": "auto"}), spell
         )
@@ -117,12 +120,18 @@ def show_tables(terminal: Terminal, tables: Sequence[Table], spell: Spell) -> No
         _show_offer(terminal, next(offers, None), spell)
 
 
-def show_model(terminal: Terminal, result: FitResult, model: ClassModel, reason: str) -> None:
+def show_model(
+    terminal: Terminal, result: FitResult, model: ClassModel, reason: str, spell: Spell
+) -> None:
     title = worded(result, f"The {model.n_classes}-class model{reason}")
     if isinstance(result, PanelResult) and isinstance(model, PanelModel):
         terminal.heading(title)
-        for table in panel_tables(result, model):
-            terminal.table(table)
+        show_tables(terminal, panel_tables(result, model), spell)
+        sparse = model.table_fit and model.table_fit.sparse and not invalid_in_design(result.spec)
+        if sparse and not (model.flags or result.spec.bootstrap):
+            _show_offer(
+                terminal, Offer(label="Bootstrap G²", changes={"bootstrap": DEFAULT_DRAWS}), spell
+            )
         return
     rows = [["Share of people", *map(format_share, model.class_shares or [])]]
     for item, profile in zip(result.items, model.profiles, strict=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from itertools import product
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import pandas as pd
 
@@ -34,6 +34,15 @@ def block_frame(outline: Outline, model: PanelModel, block: Block, figure: Figur
                 key = (*place, _history(outline, states)) if row_name else place
                 values = (getattr(cell, figure) for cell in cells)
                 rows.setdefault(key, {}).update(zip(_columns(outline, matrix), values, strict=True))
+    groups = [group.label for group in outline.groups]
+
+    def position(key: tuple[Hashable, ...]) -> list[Any]:
+        return [
+            groups.index(str(part)) if level == "group" else part
+            for level, part in zip(levels, key, strict=False)
+        ]
+
+    rows = {key: rows[key] for key in sorted(rows, key=position)}
     heads = list(dict.fromkeys(head for cells in rows.values() for head in cells))
     return pd.DataFrame(
         [[cells.get(head) for head in heads] for cells in rows.values()],

@@ -9,12 +9,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
+from latentia.analyses.compare import By, PanelBy, variants
 from latentia.analyses.panel.results import PanelResult
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import FitResult
 from latentia.analyses.spec import FitSpec
 from latentia.analyses.structure import check_spec
 from latentia.data.dataset import Dataset
+from latentia.errors import InputError
 
 Assumption = Literal["stationarity", "measurement"]
 # Of a table of recruitment probabilities.
@@ -30,6 +32,21 @@ def check_analysis(dataset: Dataset, spec: FitSpec) -> list[int]:
         return [model.n_classes for model in preview(dataset, spec).models]
     check_spec(dataset.codebook, spec)
     return spec.classes
+
+
+def runnable_variants(dataset: Dataset, spec: FitSpec, by: By | PanelBy) -> list[FitSpec]:
+    """Without those that the data or the constraints rule out, unless only `spec` would be left."""
+    check_analysis(dataset, spec)
+    kept, refusals = [], []
+    for variant in variants(dataset.codebook, spec, by):
+        try:
+            check_analysis(dataset, variant)
+            kept.append(variant)
+        except InputError as error:
+            refusals.append(error)
+    if len(kept) < 2:
+        raise InputError(f"No variant by {by} can be fitted. {refusals[0]}")
+    return kept
 
 
 def _spec_of(fields: Any) -> FitSpec:

@@ -6,7 +6,9 @@ from typing import Any, Self
 import pandas as pd
 from pydantic import Field
 
-from latentia.analyses import blrt
+from latentia.analyses.blrt import run_bootstrap
+from latentia.analyses.panel.preview import preview as preview_spec
+from latentia.analyses.panel.recruitment import recruitment
 from latentia.analyses.panel.results import PanelModel, PanelResult, Preview
 from latentia.analyses.panel.spec import Block, PanelSpec
 from latentia.analyses.spec import FitSpec
@@ -57,8 +59,6 @@ class Panel(PanelResult, Fit):
         id: str | None = None,
     ) -> pd.DataFrame:
         """Posteriors by wave, pair of adjacent waves and chain, and the likeliest path."""
-        from latentia.analyses.panel.recruitment import recruitment
-
         check_choice("layout", layout, Layout)
         check_choice("by", by, Unit)
         return recruitment(self._dataset, self, self._model(n_classes).n_classes, layout, by, id)
@@ -70,7 +70,7 @@ class Panel(PanelResult, Fit):
     def bootstrap(self, draws: int = DEFAULT_DRAWS, *, workers: int | None = None) -> Self:
         """Add the bootstrap of G². If it is interrupted, it keeps its draws."""
         checked = make_spec({"bootstrap": draws}, PanelSpec).bootstrap or DEFAULT_DRAWS
-        self._keep(None, blrt.run_bootstrap(self._dataset, self, checked, workers, self._keep))
+        self._keep(None, run_bootstrap(self._dataset, self, checked, workers, self._keep))
         return self
 
     def test_stationarity(
@@ -150,7 +150,5 @@ def preview(
     **settings: Any,
 ) -> Planned:
     """The matrices, parameters and df that `panel` would fit, without fitting them."""
-    from latentia.analyses.panel.preview import preview as preview_spec
-
     spec = make_spec({"waves": waves, "classes": classes, **settings}, PanelSpec)
     return Planned(**dict(preview_spec(read_dataset(data), spec)))

@@ -80,7 +80,10 @@ def _plain(name: str, value: Any) -> Any:
         case "fixed" | "start", _:
             return [read_setting(each) if isinstance(each, str) else each for each in _many(value)]
         case "tied", _:
-            return [read_tie(each) if isinstance(each, str) else each for each in _many(value)]
+            ties = _many(value)
+            if ties and all(isinstance(each, Mapping | BaseModel) for each in ties):
+                return [ties]
+            return [read_tie(each) if isinstance(each, str) else each for each in ties]
         case "bootstrap", bool():
             return DEFAULT_DRAWS if value else None
         case "blrt", _:

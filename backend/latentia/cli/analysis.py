@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from latentia.analyses.compare import variants
+from latentia.analyses.panel.preview import preview
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import ClassModel, FitResult
 from latentia.analyses.spec import FitSpec
 from latentia.api import display
 from latentia.api.choice import Choice
 from latentia.api.fits import Fit
-from latentia.api.kinds import Assumption, Layout, Unit, check_analysis
+from latentia.api.kinds import Assumption, Layout, Unit, check_analysis, runnable_variants
 from latentia.api.nesting import Tester
 from latentia.api.panels import Panel, result_type
 from latentia.api.settings import check_choice, readable_errors
@@ -91,8 +91,6 @@ def analyse(dataset: Dataset, spec: FitSpec, workers: int | None, output: Output
 
 
 def _preview(dataset: Dataset, spec: PanelSpec, output: Output, stdout: Terminal) -> None:
-    from latentia.analyses.panel.preview import preview
-
     if output.as_json:
         print_json(preview(dataset, spec))
     else:
@@ -103,7 +101,7 @@ def _show(
     stdout: Terminal, result: Fit, model: ClassModel | None, reason: str, details: list[int]
 ) -> None:
     if model and not (isinstance(result, Panel) and model.n_classes in details):
-        display.show_model(stdout, result, model, reason)
+        display.show_model(stdout, result, model, reason, spell)
     for n_classes in details:
         _fitted(result, n_classes)
         stdout.heading(worded(result, f"Details of the {n_classes}-class model"))
@@ -126,8 +124,7 @@ def _check(dataset: Dataset, spec: FitSpec, output: Output) -> None:
         if is_given(getattr(output, name)) and not isinstance(spec, PanelSpec):
             raise not_a_panel(flag(name))
     for which in output.assumptions:
-        for variant in variants(dataset.codebook, spec, which):
-            check_analysis(dataset, variant)
+        runnable_variants(dataset, spec, which)
     if (output.layout or output.by) and not output.save_classes:
         raise InputError("--layout and --by shape a saved file. Add --save-classes OUT.csv.")
     if output.choose is not None:

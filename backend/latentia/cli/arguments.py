@@ -36,7 +36,7 @@ def parse_spec(
             given |= {"waves": None, "wave": column}
         case [_]:
             raise InputError(
-                "--wave is given once, with several columns. Give it once for each wave, as in "
+                "--wave is given only once. Give it once for each wave, as in "
                 "--wave a1,b1 --wave a2,b2, or name the one column of long data that has the wave."
             )
     kind = (
@@ -53,6 +53,10 @@ def read_spec(path: Path) -> FitSpec:
         written = TypeAdapter(JsonValue).validate_json(path.read_bytes().removeprefix(BOM_UTF8))
         if isinstance(written, dict) and "models" in written:
             written = written.get("spec")
+        if not isinstance(written, dict):
+            raise InputError(
+                f"{path} holds no spec. Give an object of settings, or a saved result."
+            )
         spec: FitSpec = TypeAdapter(AnySpec).validate_python(written)
     return spec
 

@@ -1,10 +1,10 @@
 """Several analyses, side by side in a terminal."""
 
-from latentia.analyses.compare import By, PanelBy, check_count, labels, variants
+from latentia.analyses.compare import By, PanelBy, check_count, labels
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.spec import FitSpec
 from latentia.api.comparisons import Compared
-from latentia.api.kinds import check_analysis
+from latentia.api.kinds import check_analysis, runnable_variants
 from latentia.api.panels import result_type
 from latentia.api.terminal import Terminal
 from latentia.cli.running import introduce, print_json, progress_bar
@@ -24,11 +24,11 @@ def compare_specs(
     first, specs = given[0], given
     if len(given) == 1:
         default: By | PanelBy = "stationarity" if isinstance(first, PanelSpec) else "treatment"
-        specs = variants(dataset.codebook, first, by or default)
+        specs = runnable_variants(dataset, first, by or default)
     elif by:
         raise InputError("--by varies one analysis, but there are several. Give one, or no --by.")
     check_count(len(specs))
-    for spec in specs:
+    for spec in given:
         check_analysis(dataset, spec)
     results = []
     for spec, label in zip(specs, labels(dataset.codebook, specs), strict=True):

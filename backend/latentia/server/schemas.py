@@ -47,7 +47,7 @@ class RecipeInfo(BaseModel):
     name: RecipeName
     title: str
     explanation: str
-    chains: list[str] = Field(description="Their names.")
+    chains: list[str] = Field(description="The name of each kind of chain that it has.")
     is_manifest: bool = Field(description="Whether the states are the categories of a single item.")
 
 

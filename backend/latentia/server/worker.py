@@ -127,13 +127,13 @@ def _run(task: Task, server: Connection) -> Finished | Failed:
 
 
 def _compute(task: Task, dataset: Dataset, report: Listener) -> FitResult:
-    from latentia.analyses import blrt
+    from latentia.analyses.blrt import run_blrt, run_bootstrap
     from latentia.analyses.fit import run_fit
     from latentia.analyses.panel.results import PanelResult
 
     match task.test:
         case Test("bootstrap", PanelResult() as result, int(draws)):
-            return blrt.run_bootstrap(dataset, result, draws, task.workers, report)
+            return run_bootstrap(dataset, result, draws, task.workers, report)
         case Test(_, result, draws):
-            return blrt.run_blrt(dataset, result, draws, task.workers, report)
+            return run_blrt(dataset, result, draws, task.workers, report)
     return run_fit(dataset, task.spec, task.workers, report)

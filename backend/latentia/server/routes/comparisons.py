@@ -18,9 +18,8 @@ from latentia.analyses.compare import (
     compare,
     fingerprint,
     labels,
-    variants,
 )
-from latentia.api.kinds import check_analysis
+from latentia.api.kinds import runnable_variants
 from latentia.errors import InputError
 from latentia.server.folder import DataFolder
 from latentia.server.pool import WorkerPool
@@ -108,10 +107,7 @@ def _start_variants(
 ) -> list[str]:
     analysis = find_outline(folder, user_id, analysis_id)
     dataset = find_dataset(folder, user_id, analysis.dataset_id)
-    specs = variants(dataset.codebook, analysis.spec, by)
-    answers = load_dataset(folder, dataset.id)
-    for spec in specs:
-        check_analysis(answers, spec)
+    specs = runnable_variants(load_dataset(folder, dataset.id), analysis.spec, by)
     with _starting:
         with folder.transaction() as db:
             others = db.scalars(visible_outlines(user_id).filter_by(dataset_id=dataset.id)).all()
