@@ -31,6 +31,7 @@ __all__ = ["COMPILING", "Listener", "is_compiled", "run_fit", "warm_up"]
 
 COMPILING = "Compiling the numerical kernels. Only the first run after installing does this."
 NO_BOOTSTRAP = "Not valid with sampling weights or clusters: its draws are simple random samples."
+NO_SMALLER = "With these restrictions there is no model with one state fewer to test against."
 VERSION = version("latentia")
 SEARCHING = 0.9  # the search's share of the progress
 
@@ -56,6 +57,10 @@ def run_fit(
     for model in result.models:
         if is_tested(sample, model) and not sample.is_simple:
             model.unavailable["blrt"] = NO_BOOTSTRAP
+        if model.loglik is not None and not sample.is_ladder:
+            model.unavailable["vlmr"] = NO_SMALLER
+            if not is_tested(sample, model):
+                model.unavailable["blrt"] = NO_SMALLER
     reporter.changed(1, "Finished")
     return result
 
@@ -149,11 +154,12 @@ def _empty_result(sample: Sample) -> FitResult:
 
 
 def _skipped(model: Model, table_df: int) -> ClassModel:
-    n_parameters = model.map.n_parameters
+    n_parameters, kind, remedy = model.map.n_parameters, ClassModel, "More classes need more items."
+    if isinstance(model, Markov):
+        kind, remedy = PanelModel, "It needs more restrictions, items or waves."
     message = (
         f"Skipped: it has {n_parameters:,} parameters, but the table of answers has only "
-        f"{table_df:,} degrees of freedom. More classes need more items."
+        f"{table_df:,} degrees of freedom. {remedy}"
     )
     flags = [Flag(code="skipped", message=message)]
-    kind = PanelModel if isinstance(model, Markov) else ClassModel
     return kind(n_classes=model.n_classes, n_parameters=n_parameters, flags=flags)

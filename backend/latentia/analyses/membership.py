@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
+from latentia.analyses.panel.results import PanelModel
 from latentia.analyses.results import ClassModel, FitResult
 from latentia.analyses.sample import Sample
 from latentia.data.dataset import Dataset
@@ -19,9 +20,11 @@ Stored = TypeVar("Stored", bound=ClassModel)
 def fitted_model(models: Sequence[Stored], n_classes: int) -> Stored:
     fitted = {model.n_classes: model for model in models if model.loglik is not None}
     if n_classes not in fitted:
+        panel = any(isinstance(model, PanelModel) for model in models)
+        one, many = ("state", "states") if panel else ("class", "classes")
         raise InputError(
-            f"No {n_classes}-class model was fitted. "
-            f"The fitted numbers of classes are: {', '.join(map(str, fitted)) or 'none'}."
+            f"No {n_classes}-{one} model was fitted. "
+            f"The fitted numbers of {many} are: {', '.join(map(str, fitted)) or 'none'}."
         )
     return fitted[n_classes]
 

@@ -19,9 +19,6 @@ from latentia.data.dataset import Dataset
 from latentia.errors import InputError
 
 Assumption = Literal["stationarity", "measurement"]
-# Of a table of recruitment probabilities.
-Layout = Literal["wide", "stacked", "stacked_pairs"]
-Unit = Literal["person", "pattern"]
 
 
 def check_analysis(dataset: Dataset, spec: FitSpec) -> list[int]:

@@ -10,12 +10,12 @@ from latentia.analyses.blrt import run_bootstrap
 from latentia.analyses.panel.preview import preview as preview_spec
 from latentia.analyses.panel.recruitment import recruitment
 from latentia.analyses.panel.results import PanelModel, PanelResult, Preview
-from latentia.analyses.panel.spec import Block, PanelSpec
+from latentia.analyses.panel.spec import Block, Layout, PanelSpec, Unit
 from latentia.analyses.spec import FitSpec
 from latentia.api.display import show_preview
 from latentia.api.fits import Data, Fit, Which, number_of
 from latentia.api.frames import Figure, block_frame, cell_frame
-from latentia.api.kinds import Assumption, Layout, Unit
+from latentia.api.kinds import Assumption
 from latentia.api.nesting import Tested, Tester
 from latentia.api.settings import DEFAULT_DRAWS, check_choice, make_spec
 from latentia.api.terminal import as_text

@@ -7,13 +7,13 @@ from pathlib import Path
 import pandas as pd
 
 from latentia.analyses.panel.preview import preview
-from latentia.analyses.panel.spec import PanelSpec
+from latentia.analyses.panel.spec import Layout, PanelSpec, Unit
 from latentia.analyses.results import ClassModel, FitResult
 from latentia.analyses.spec import FitSpec
 from latentia.api import display
 from latentia.api.choice import Choice
 from latentia.api.fits import Fit
-from latentia.api.kinds import Assumption, Layout, Unit, check_analysis, runnable_variants
+from latentia.api.kinds import Assumption, check_analysis, runnable_variants
 from latentia.api.nesting import Tester
 from latentia.api.panels import Panel, result_type
 from latentia.api.settings import check_choice, readable_errors

@@ -11,6 +11,7 @@ from latentia.analyses.panel.recipes import Chain
 from latentia.analyses.panel.results import Outline
 from latentia.analyses.panel.spec import Block
 from latentia.analyses.sample import Sample
+from latentia.data.cells import as_number
 from latentia.data.wording import listing
 from latentia.engine.lanes import Floats, Integers
 from latentia.engine.layout import Layout
@@ -124,7 +125,8 @@ def _label(
 ) -> str:
     parts, names = [], outline.waves
     if len(groups) < len(outline.groups):
-        parts += [outline.groups[g].label for g in groups]
+        labels = (outline.groups[g].label for g in groups)
+        parts += [label if as_number(label) is None else f"group {label}" for label in labels]
     if len(chains) < len(outline.chains):
         parts += [outline.chains[c] for c in chains]
     if block == "transitions" and len(waves) < len(names) - 1:

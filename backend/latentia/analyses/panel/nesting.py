@@ -94,6 +94,9 @@ def nested_test(dataset: Dataset, first: Fitted, second: Fitted) -> NestedTest:
     models = [sample.model(model.n_classes) for sample, model in zip(samples, stored, strict=True)]
     df = stored[1].n_parameters - stored[0].n_parameters
     step = 1 if df > 0 else -1
+    if _shapes(models[0]) != _shapes(models[1]):
+        message = "The two model their items differently, and no test of that is offered."
+        return NestedTest(method="none", restricted=None, message=message)
     if df == 0 or (embedding := Embedding.find(*models[::step])) is None:
         message = "Neither is the other with restrictions added, so compare them by their criteria."
         return NestedTest(method="none", restricted=None, message=message)

@@ -1,22 +1,18 @@
 """Recruitment probabilities: who is in which state and chain, given their answers."""
 
-from typing import Literal
-
 import numpy as np
 import pandas as pd
 
 from latentia.analyses.membership import fitted_model
 from latentia.analyses.panel.results import PanelResult
 from latentia.analyses.panel.sample import PanelSample
+from latentia.analyses.panel.spec import Layout, Unit
 from latentia.data.dataset import Dataset
 from latentia.engine.lanes import Floats, Integers
 from latentia.engine.warm_up import warm_up
 from latentia.errors import InputError
 
 MAX_VALUES = 200_000_000
-
-Layout = Literal["wide", "stacked", "stacked_pairs"]
-Unit = Literal["person", "pattern"]
 
 
 def recruitment(

@@ -16,8 +16,8 @@ from latentia.engine.restrictions import MAX_KNOTTED, ContradictionError, Fault,
 from latentia.errors import InputError
 
 _FAULTS: dict[Fault, str] = {
-    "two_values": "These are one number, but are held at different values: {}. Remove a "
-    "restriction. A cell also gets a value when the rest of its row is fixed.",
+    "two_values": "One number is held at different values: {}. Remove a restriction. Tied cells are "
+    "one number, and a cell also gets a value when the rest of its row is fixed.",
     "too_much": "These probabilities must add up to 1, but the restrictions make them more: {}. "
     "Lower or free one of them.",
     "too_little": "These probabilities must add up to 1, but the restrictions make them less: {}. "

@@ -9,6 +9,9 @@ from latentia.analyses.spec import MAX_CLASSES, MAX_DRAWS, FitSpec
 from latentia.data.waves import PanelSelection
 
 Block = Literal["chains", "initial", "transitions", "responses"]
+# Of a table of recruitment probabilities.
+Layout = Literal["wide", "stacked", "stacked_pairs"]
+Unit = Literal["person", "pattern"]
 Number = Annotated[int, Field(ge=1)]
 
 

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from latentia.analyses.panel.recipes import RECIPES
 from latentia.analyses.panel.results import NestedTest, PanelResult, Preview
-from latentia.api.kinds import Layout, Unit
+from latentia.analyses.panel.spec import Layout, Unit
 from latentia.data.waves import PanelSelection
 from latentia.errors import InputError
 from latentia.report.classes import fitted_model
