@@ -18,7 +18,6 @@ import type { Constraints, DesignProps } from "./design";
 import { MatrixEditor } from "./MatrixEditor";
 import { BLOCKS } from "./ModelOptions";
 
-const MATRICES_AT_ONCE = 6;
 const USUAL_STATES = 3;
 
 interface Props extends DesignProps {
@@ -102,7 +101,7 @@ export function ConstraintEditor({ design, redesign, preview, onConstrain }: Pro
               own.length > 0 && (
                 <section key={block} class="stack tight" aria-label={title}>
                   <h3>{title}</h3>
-                  <Paged label={title} parts={own} size={MATRICES_AT_ONCE} titleOf={titleOf}>
+                  <Paged label={title} parts={own} size={atOnce(own)} titleOf={titleOf}>
                     {(shown) => (
                       <div class="parts">
                         {shown.map((matrix, i) => (
@@ -152,3 +151,5 @@ export function ConstraintEditor({ design, redesign, preview, onConstrain }: Pro
 
 const titleOf = ({ item, label }: Matrix) =>
   capitalised([item && `“${item}”`, label].filter(Boolean).join(", "));
+
+const atOnce = (matrices: Matrix[]) => (matrices.some(({ rows }) => rows.length > 5) ? 2 : 8);

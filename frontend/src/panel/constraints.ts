@@ -26,8 +26,11 @@ export function cellPlace({ matrix: { block, item, rows, columns }, row, column 
 /** The matrices that have the same cell in other groups or waves. */
 export const siblingsOf = (matrix: Matrix, matrices: Matrix[]) =>
   matrices.filter(
-    ({ block, item, chains }) =>
-      block === matrix.block && item === matrix.item && String(chains) === String(matrix.chains),
+    ({ block, item, chains, rows }) =>
+      block === matrix.block &&
+      item === matrix.item &&
+      String(chains) === String(matrix.chains) &&
+      rows.length >= matrix.rows.length, // A higher order's first intervals have fewer.
   );
 
 /** It names only what sets the matrix apart, so that it still holds if the model is freed. */
