@@ -280,3 +280,84 @@ def test_unequal_spacing_is_pointed_out():
     assert not any(
         "interval" in note for note in fit(FRAME, recipe="manifest", times=[1, 2, 3, 4]).notes
     )
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ({"variances": "varying"}, {"measurement": "free"}),
+        ({"dependent": [("x0", "x1")], "stationary": True}, {"dependent": [("x1", "x2")]}),
+        ({}, {"classes": [3], "variances": "varying"}),
+    ],
+)
+def test_no_test_is_given_where_the_spreads_rule_it_out(one, other):
+    test, _ = compared(chain_survey(300, 3, (), 3), one, other, classes=[2], starts=16)
+    assert (test.method, test.p) == ("none", None)
+
+
+def test_rows_that_nobody_reaches_add_no_degrees_of_freedom():
+    frame = FRAME.iloc[:, :3].assign(c0_1=FRAME.c0_1.clip(upper=2))
+    test, _ = compared(frame, {"stationary": True}, {}, recipe="manifest")
+    assert (test.method, test.df) == ("chi_square", 4)
+
+
+def test_movers_states_are_the_categories_that_they_answer_most():
+    rng, n = np.random.default_rng(0), 20_000
+    answers = np.array(
+        [[0.7, 0, 0, 0.3], [0.25, 0.75, 0, 0], [0, 0.05, 0.9, 0.05], [0.05, 0, 0, 0.95]]
+    )
+    states = rng.integers(4, size=(n, 4))
+    for wave in range(1, 4):
+        states[:, wave] = np.where(rng.random(n) < 0.7, states[:, wave - 1], states[:, wave])
+    given = (rng.random((n, 4, 1)) > answers.cumsum(axis=1)[states]).sum(axis=2)
+    given[:4000] = states[:4000, :1]
+    frame = pd.DataFrame(given + 1, columns=[f"c0_{t}" for t in range(1, 5)])
+    [model] = fit(frame, recipe="partially_latent_mover_stayer", stationary=True, starts=16).models
+    np.testing.assert_allclose(model.profiles[0].probabilities, answers, atol=0.05)
+
+
+@pytest.mark.parametrize(
+    ("items", "settings", "n_parameters"),
+    [
+        (([3, 3, 3], 0), {}, 5 + 8 * 4),
+        (([3, 3, 3], 0), {"ordinal": ["c0_1"]}, 5 + 6 * 4 + 2 * 3),
+        (([3, 3, 3], 0), {"dependent": [("c0", "c1")]}, 5 + 8 * 4 + 2 * 4),
+        (([], 3), {"covariances": "equal"}, 5 + 2 * 12 + 7),
+    ],
+)
+def test_an_item_that_a_wave_lacks_has_no_parameters_there(items, settings, n_parameters):
+    frame = chain_survey(400, 3, *items)
+    frame[frame.columns[1]] = np.nan
+    [model] = fit(frame, classes=[2], measurement="free", starts=16, **settings).models
+    assert (model.n_parameters, model.rank, model.flags) == (n_parameters, n_parameters, [])
+
+
+def test_a_group_that_lacks_the_last_wave_has_a_smaller_table():
+    frame = chain_survey(600, 3, [3], n_states=3)
+    frame.loc[frame.g == "b", "c0_3"] = np.nan
+    [model] = fit(frame, recipe="manifest", group="g", stationary=True).models
+    assert (model.n_parameters, model.table_fit.df) == (16, 26 + 8 - 16)
+    with pytest.raises(InputError, match="Nobody in the group 'b' answered at wave 3"):
+        fit(frame, recipe="manifest", group="g")
+
+
+def test_impossible_cells_do_not_make_a_table_sparse():
+    frame = pd.DataFrame(1 + (np.arange(400)[:, None] % 8 <= np.arange(7)))
+    frame.columns = [f"c0_{t}" for t in range(1, 8)]
+    [model] = fit(frame, recipe="manifest", fixed=[move(2, 1, value=0)]).models
+    assert (model.table_fit.df, model.table_fit.sparse) == (0, False)
+
+
+def test_extreme_sizes_fit():
+    even = [{"block": block, "value": 0.5} for block in ("initial", "transitions")]
+    [model] = fit(chain_survey(100, 2, [2]), recipe="manifest", fixed=even).models
+    assert (model.n_parameters, model.loglik) == (0, pytest.approx(100 * np.log(0.25)))
+    alone = pd.DataFrame([[1, 2, 3, 1]], columns=[f"c0_{t}" for t in range(1, 5)])
+    assert fit(alone, classes=[1, 2]).models[0].loglik == pytest.approx(np.log(0.5**2 * 0.25**2))
+    wide = fit(chain_survey(300, 2, [32], n_states=32), recipe="manifest", starts=1, bootstrap=1)
+    assert wide.model_validate_json(wide.model_dump_json()).models[0].n_classes == 32
+
+
+def test_starting_values_leave_the_tests_in_place():
+    result = fit(FRAME, classes=[2, 3], stationary=True, start=[answer(3, "3", value=0.8)])
+    assert result.models[1].vlmr_p < 0.05

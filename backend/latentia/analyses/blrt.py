@@ -23,6 +23,7 @@ from latentia.engine.search import CLOSE, Solution
 from latentia.engine.starts import nearby_starts
 from latentia.engine.workers import Check, Workers, local_workers
 from latentia.inference.bootstrap import resample
+from latentia.inference.identification import blind_directions
 from latentia.inference.table_fit import Tables
 
 FITTING = 0.1  # the fit's share of the progress, when a test follows
@@ -154,7 +155,12 @@ def _plan_blrt(
         sample, below = sample.with_dynamics(against), None
         null: Model = sample.model(against.n_classes)
         if (embedding := Embedding.find(null, model)) is None:
-            return "The model named in 'against' is not a special case of this one."
+            return (
+                "The model in 'against' is not a special case of this one. It takes none of this "
+                "model's restrictions, such as 'stationary', so repeat them there."
+            )
+        if blind_directions(null, lambda: tick(0)):
+            return "The model in 'against' is not identified, so no bootstrap was started."
     elif below and below.flags:
         return "The model with one class fewer is not usable, so the test does not apply."
     else:

@@ -47,7 +47,7 @@ class Misfit:
             )
         else:
             g2, x2 = self.tables.statistics(point.logliks)
-            df -= model.n_parameters
+            n_cells, df = df + len(self.tables.members), df - model.n_parameters
             testable = df > 0 and self.sample.is_simple
             model.table_fit = TableFit(
                 g2=g2,
@@ -55,7 +55,7 @@ class Misfit:
                 df=float(df),
                 g2_p=chdtrc(float(df), g2) if testable else None,
                 x2_p=chdtrc(float(df), x2) if testable and math.isfinite(x2) else None,
-                sparse=self.tables.is_sparse(point),
+                sparse=self.tables.is_sparse(point, n_cells),
             )
         if not isinstance(point, MixturePoint):
             return

@@ -20,6 +20,7 @@ from latentia.engine.model import Estimates, Model
 from latentia.errors import InputError
 from latentia.inference.information import Sampling
 
+FEW_CLUSTERS = 20
 MAX_CELLS = 500_000  # probabilities, means and covariances in one model: some 1 GB per worker
 
 
@@ -38,6 +39,11 @@ class Sample:
         check_pairs(responses.items, spec)
         self.n = round(float(responses.counts.sum()))
         self.sampling = Sampling(responses.squared_weights, responses.clusters)
+        if responses.clusters is not None and responses.clusters.shape[0] < FEW_CLUSTERS:
+            responses.notes.append(
+                f"There are only {responses.clusters.shape[0]} clusters. With fewer than about "
+                f"{FEW_CLUSTERS}, cluster-robust errors are too small and the tests unreliable."
+            )
         self.discrete = [item for item in responses.items if item.treat != "continuous"]
         self.continuous = [item for item in responses.items if item.treat == "continuous"]
         self.chosen: list[Integers] = []  # [discrete item]: the categories that the engine sees

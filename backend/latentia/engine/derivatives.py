@@ -54,7 +54,8 @@ class Point(ABC):
     def terms(self, patterns: Integers, second: bool = True) -> Terms:
         size = self.n_directions if second else 0
         terms = Terms(np.zeros((self.n_directions, len(patterns))), *np.zeros((2, size, size)))
-        self._add_terms(terms, patterns)
+        if self.n_directions:
+            self._add_terms(terms, patterns)
         if len(patterns) == len(self.counts):
             self._scores = terms.scores
         return terms

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import TypeVar
 
 import numpy as np
@@ -89,6 +90,18 @@ class Measurement:
 
     def cells(self, n_classes: int) -> Cells:
         return Cells.stack([family.cells(n_classes) for family in self.families])
+
+    def items_of_rows(self) -> Integers:
+        """[response row, 2]: the one or two items that it concerns, the discrete ones first."""
+        pairs = [(self.free_items[i],) * 2 for i in self.categorical.item_of_row]
+        for items, table in zip(self.table_items, self.loglinear.tables, strict=True):
+            pairs += [(items[a], items[b]) for a, b in table.items]
+        measured = range(self.codes.shape[1], self.codes.shape[1] + self.values.shape[1])
+        alone = [(item, item) for item in measured]
+        pairs += alone + (
+            alone if self.continuous is self.normal else [*product(measured, measured)]
+        )
+        return np.array(pairs)
 
     @property
     def same_scales(self) -> Structure:

@@ -69,8 +69,12 @@ def generic_theta(model: Model, seed: int) -> Floats:
     theta[model.categorical_rows] += (
         0.2 / data.categorical.n_categories[data.categorical.item_of_row, None]
     )
-    for means in theta[model.continuous_rows][: data.continuous.n_items]:
+    theta[model.effect_rows] += 0.1 * rng.random(theta[model.effect_rows].shape)
+    n_items, moments = data.continuous.n_items, theta[model.continuous_rows]
+    for means in moments[:n_items]:
         means += 3 * np.resize(rng.permutation(model.n_classes), len(means))
+    # Small enough that every covariance matrix stays positive definite.
+    moments[n_items:] += rng.random(moments[n_items:].shape) / (n_items + 1)
     return model.settle(theta)[0]
 
 

@@ -1,6 +1,5 @@
 """A model against the unrestricted table of all its discrete items."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -85,11 +84,12 @@ class Tables:
 
     def __init__(self, answers: Answers, n_categories: Integers) -> None:
         self.answers, codes = answers, answers.codes.reshape(len(answers.codes), -1)
-        self.asked = codes.max(axis=0) >= 0
-        self.sizes = np.tile(n_categories, answers.codes.shape[1])[self.asked]
+        sizes = np.tile(n_categories, answers.codes.shape[1])
         self.members = [np.flatnonzero(answers.groups == g) for g in np.unique(answers.groups)]
+        self.asked = [codes[members].max(axis=0) >= 0 for members in self.members]
         tables = [
-            saturate(codes[m][:, self.asked], self.sizes, answers.counts[m]) for m in self.members
+            saturate(codes[members][:, asked], sizes[asked], answers.counts[members])
+            for members, asked in zip(self.members, self.asked, strict=True)
         ]
         self.saturated = [table for table in tables if table is not None]
         self.is_known = len(self.saturated) == len(tables)
@@ -107,17 +107,16 @@ class Tables:
                 x2 += (counts[members] ** 2 / table.alike * gaps)[counts[members] > 0].sum()
         return max(2 * (self.best_loglik() - float(counts @ logliks)), 0.0), max(float(x2), 0.0)
 
-    def is_sparse(self, point: Point) -> bool:
-        answers, n_groups, sizes = self.answers, len(self.members), self.sizes.tolist()
-        if n_groups * math.prod(sizes) > float(answers.counts.sum()) / (
-            ENOUGH_CELLS * ENOUGH_PEOPLE
-        ):
+    def is_sparse(self, point: Point, n_cells: int) -> bool:
+        """`n_cells` can hold someone. One that agrees with nobody's answers counts as sparse."""
+        answers, sizes = self.answers, [len(table.cells) for table in self.saturated]
+        if n_cells > min(sum(sizes), float(answers.counts.sum()) / ENOUGH_PEOPLE) / ENOUGH_CELLS:
             return True
-        groups, *cells = np.indices([n_groups, *sizes]).reshape(len(sizes) + 1, -1)
-        codes = np.full((len(groups), len(self.asked)), -1, np.int16)
-        codes[:, self.asked] = np.transpose(cells)
-        codes = codes.reshape(-1, *answers.codes.shape[1:])
-        table = Answers(codes, np.empty((*codes.shape[:2], 0)), groups, np.ones(len(groups)))
-        chances = np.exp(point_of(point.model.on(table), point.theta).logliks)
-        expected = (chances * np.bincount(answers.groups, answers.counts)[groups])[chances > 0]
-        return bool(np.mean(expected >= ENOUGH_PEOPLE) < ENOUGH_CELLS)
+        groups = np.arange(len(sizes)).repeat(sizes)
+        codes = np.full((len(groups), *answers.codes.shape[1:]), -1, np.int16)
+        for group, (asked, table) in enumerate(zip(self.asked, self.saturated, strict=True)):
+            codes.reshape(len(codes), -1)[np.ix_(groups == group, asked)] = table.cells
+        cells = Answers(codes, np.empty((*codes.shape[:2], 0)), groups, np.ones(len(groups)))
+        chances = np.exp(point_of(point.model.on(cells), point.theta).logliks)
+        expected = chances * np.bincount(answers.groups, answers.counts)[groups]
+        return bool(np.sum(expected >= ENOUGH_PEOPLE) < ENOUGH_CELLS * n_cells)

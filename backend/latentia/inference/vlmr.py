@@ -53,7 +53,8 @@ def _cross_products(larger: Information, smaller: Information, check: Callable[[
 
 def adjusted(statistic: float, n_more_parameters: int, n: int) -> float:
     """Lo, Mendell and Rubin's correction for small samples."""
-    return statistic / (1 + 1 / (n_more_parameters * math.log(n)))
+    penalty = n_more_parameters * math.log(n)
+    return statistic * penalty / (penalty + 1)
 
 
 def upper_tail(weights: Floats, x: float) -> float:

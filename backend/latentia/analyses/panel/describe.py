@@ -91,6 +91,7 @@ def describe_panel(
         effects=main.effects,
         flags=flags_of(sample, solution, smaller, empty, []),
         lineage=tree.add(seen.states.reshape(-1, n_states)),
+        n_unreached=int(np.isin(model.map.free_cells(), np.flatnonzero(unknown)).sum()),
         chain_shares=chain_shares.tolist(),
         initial=steps[:, :, 0, 0].tolist(),
         transitions=transitions,

@@ -97,11 +97,16 @@ def nested_test(dataset: Dataset, first: Fitted, second: Fitted) -> NestedTest:
     if _shapes(models[0]) != _shapes(models[1]):
         message = "The two model their items differently, and no test of that is offered."
         return NestedTest(method="none", restricted=None, message=message)
-    if df == 0 or (embedding := Embedding.find(*models[::step])) is None:
-        message = "Neither is the other with restrictions added, so compare them by their criteria."
+    if df == 0:
+        message = "The two have the same number of parameters, so neither restricts the other."
+        return NestedTest(method="none", restricted=None, message=message)
+    if (embedding := Embedding.find(*models[::step])) is None:
+        message = (
+            "Neither was found to be the other with restrictions added. Compare their criteria."
+        )
         return NestedTest(method="none", restricted=None, message=message)
     test = NestedTest(method="none", restricted=0 if df > 0 else 1, df=abs(df), message="")
-    return _completed(test, samples[0], embedding, *stored[::step])
+    return _completed(test, samples, embedding, *stored[::step])
 
 
 def _same_data(one: PanelSample, other: PanelSample) -> bool:
@@ -112,14 +117,17 @@ def _same_data(one: PanelSample, other: PanelSample) -> bool:
 
 def _completed(
     test: NestedTest,
-    sample: PanelSample,
+    samples: list[PanelSample],
     embedding: Embedding,
     smaller: PanelModel,
     larger: PanelModel,
 ) -> NestedTest:
     assert smaller.loglik is not None  # both were fitted
     assert larger.loglik is not None
-    statistic, df = 2 * (larger.loglik - smaller.loglik), larger.n_parameters - smaller.n_parameters
+    statistic, sample = 2 * (larger.loglik - smaller.loglik), samples[0]
+    # A restriction on a row that nobody reaches is not put to the test.
+    df = test.df = (test.df or 0) - larger.n_unreached + smaller.n_unreached
+    spreads = [(s.spec.variances, s.spec.covariances, s.spec.dependent) for s in samples]
     test.statistic = max(statistic, 0.0)
     if flags := [*smaller.flags, *larger.flags]:
         test.message = (
@@ -128,6 +136,12 @@ def _completed(
     elif statistic < -2 * SAME:
         test.message = (
             "The freer model fits worse, so its search missed the maximum. Search harder."
+        )
+    elif df < 1:
+        test.message = "The restrictions bear only on rows that nobody reaches."
+    elif embedding.is_on_boundary and spreads[0] != spreads[1]:
+        test.message = (
+            "This needs the bootstrap, for which both must have the same variance structure."
         )
     elif embedding.is_on_boundary and sample.is_simple:
         test.method = "bootstrap"

@@ -93,7 +93,8 @@ def _stacked(weights: Floats, names: list[str]) -> pd.DataFrame:
 def _people(dataset: Dataset, sample: PanelSample, id_column: str | None) -> pd.DataFrame:
     """Indexed by pattern."""
     rows, pattern = sample.responses.person_rows, sample.responses.pattern_of_person
-    names = [name for name in (id_column, sample.spec.group, sample.spec.frequency) if name]
+    spec = sample.spec
+    names = [n for n in (id_column, spec.group, spec.frequency, spec.weight, spec.cluster) if n]
     columns = {} if id_column else {"row": rows + 1}
     return pd.DataFrame(columns | {n: dataset.cells(n).to_numpy()[rows] for n in names}, pattern)
 
@@ -108,7 +109,8 @@ def _patterns(sample: PanelSample) -> pd.DataFrame:
             columns[f"{item.name} at {wave + 1}"] = labels[responses.codes[:, wave, j]]
         for j, item in enumerate(sample.continuous):
             columns[f"{item.name} at {wave + 1}"] = responses.values[:, wave, j]
-    return pd.DataFrame(columns | {"n": responses.counts.round().astype(np.int64)})
+    table = pd.DataFrame(columns | {"n": responses.counts.round().astype(np.int64)})
+    return table.assign(weighted_n=responses.weights) if sample.spec.weight else table
 
 
 def _reason(sample: PanelSample) -> str:

@@ -16,8 +16,8 @@ from latentia.engine.restrictions import MAX_KNOTTED, ContradictionError, Fault,
 from latentia.errors import InputError
 
 _FAULTS: dict[Fault, str] = {
-    "two_values": "One number is held at different values: {}. Remove a restriction. Tied cells are "
-    "one number, and a cell also gets a value when the rest of its row is fixed.",
+    "two_values": "One number is held at different values: {}. Remove a restriction. Tied cells "
+    "are one number, and a cell also gets a value when the rest of its row is fixed.",
     "too_much": "These probabilities must add up to 1, but the restrictions make them more: {}. "
     "Lower or free one of them.",
     "too_little": "These probabilities must add up to 1, but the restrictions make them less: {}. "
@@ -61,6 +61,12 @@ class Finder:
         found = [(each, setting.value) for setting in settings for each in self._find(setting)]
         values = [self._standardised(frame, column, value) for (frame, _, column), value in found]
         return np.array([_cell(each) for each, _ in found], np.int64), np.array(values)
+
+    def has(self, place: Place) -> bool:
+        try:
+            return bool(self._find(place))
+        except InputError:
+            return False
 
     def _standardised(self, frame: Frame, column: int, value: float) -> float:
         names = [item.name for item in self.sample.continuous]

@@ -105,6 +105,7 @@ class PanelModel(ClassModel):
     paths: list[Path] = Field(default=[], description="The commonest.")
     wave_entropies: list[float | None] = Field(default=[], description="[wave]")
     wave_classifications: list[Classification] = Field(default=[], description="[wave]")
+    n_unreached: int = Field(default=0, description="Parameters of rows that nobody reaches.")
     rank: int | None = Field(default=None, description="How many parameters data could determine.")
     bootstrap: Blrt | None = Field(default=None, description="The bootstrap of G².")
     bootstrap_p: float | None = None

@@ -5,6 +5,7 @@ import math
 from typing import Self
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from latentia.analyses.panel.frames import Frame, frames_of
 from latentia.analyses.panel.ordering import in_order
@@ -27,7 +28,7 @@ from latentia.engine.markov import Markov
 from latentia.engine.measurement import Measurement, Structure
 from latentia.engine.model import Model
 from latentia.engine.panel import Panel
-from latentia.engine.parameter_map import Cells
+from latentia.engine.parameter_map import NONE, Cells
 from latentia.errors import InputError
 
 MAX_STEPS = 5_000_000  # transition probabilities, counted for every group, chain and wave
@@ -47,10 +48,15 @@ class PanelSample(Sample):
 
     def __init__(self, dataset: Dataset, spec: PanelSpec) -> None:
         super().__init__(dataset, spec)
-        names = [item.name for item in self.responses.items]
-        self.asked = self.responses.asked[
-            :, [names.index(i.name) for i in self.discrete + self.continuous]
-        ]
+        answers = self.panel.answers
+        given = ~answers.gaps.reshape(*answers.codes.shape[:2], -1)
+        groups = range(len(self.sharing.shares))
+        self.asked = np.array([given[answers.groups == g].any(axis=0) for g in groups])
+        for group in np.flatnonzero(np.bincount(answers.groups, answers.counts) == 0):
+            raise InputError(
+                f"Everyone in the group {listing([self.outline.groups[group].label])} has a weight "
+                "of zero. Leave the group out with 'only', or check the weights."
+            )
         if note := _spacing_note(self.responses.times, spec.stationary):
             self.responses.notes.append(note)
 
@@ -104,9 +110,9 @@ class PanelSample(Sample):
 
     @property
     def is_ladder(self) -> bool:
-        """Restrictions and starting values name states, which a smaller model may lack."""
+        """Restrictions name states, which a smaller model may lack."""
         spec = self.spec
-        return not (spec.fixed or spec.tied or spec.start or RECIPES[spec.recipe].is_manifest)
+        return not (spec.fixed or spec.tied or RECIPES[spec.recipe].is_manifest)
 
     def model(self, n_classes: int) -> Framed:
         self._check_size(n_classes)
@@ -116,11 +122,16 @@ class PanelSample(Sample):
         finder = Finder(self, self.outline, frames)
         cells = finder.restricted(Cells.stack([layout.cells(), sets]), self.spec)
         cells, idle = without_idle(layout, data, self.asked, cells)
-        start, (started, values) = np.full(idle.shape, np.nan), finder.settings(self.spec.start)
-        start.flat[started] = values
+        start = np.full(idle.shape, np.nan)
+        for setting in self.spec.start:
+            # A value for a state that only the larger models have is no fault.
+            if n_classes == self.spec.classes[-1] or finder.has(setting):
+                started, values = finder.settings([setting])
+                start.flat[started] = values
         model = Framed(self.panel, layout, cells, start)
         model.frames, model.idle = frames, idle
         self._check_possible(model)
+        self._check_last_waves(model)
         return model
 
     def _check_size(self, n_classes: int) -> None:
@@ -155,11 +166,26 @@ class PanelSample(Sample):
                 "allow for response error with the recipe 'latent'."
             )
 
+    def _check_last_waves(self, model: Markov) -> None:
+        """Transitions into waves that no answer follows need a restriction to settle them."""
+        later = np.logical_or.accumulate(self.asked.any(axis=2)[:, ::-1], axis=1)[:, ::-1]
+        if later.all():
+            return
+        parameter = model.map.parameter.ravel()[model.layout.step_cells].swapaxes(1, 2)
+        open_ = ~np.isin(parameter, [*parameter[later].ravel(), NONE])
+        for group, wave, *_ in np.argwhere(open_):
+            groups = [each.label for each in self.outline.groups[group : group + 1]]
+            raise InputError(
+                f"Nobody{f' in the group {listing(groups)}' if groups else ''} answered at wave "
+                f"{self.outline.waves[wave]} or later, so nothing tells the transitions into it. "
+                "Leave out that wave, or make the transitions stationary or equal over groups."
+            )
+
     def table_df(self, model: Model) -> int | None:
         assert isinstance(model, Markov)  # it is one of this sample's
-        return (
-            None if self.continuous else possible_cells(model, self.asked) - model.layout.n_groups
-        )
+        if self.continuous:
+            return None
+        return sum(possible_cells(model, g, asked) - 1 for g, asked in enumerate(self.asked))
 
     def restore(self, stored: ClassModel) -> tuple[Framed, Floats]:
         assert isinstance(stored, PanelModel)  # it is one of this sample's
@@ -186,6 +212,10 @@ class PanelSample(Sample):
         estimates = model.estimates(theta)
         places = [table @ np.arange(table.shape[1]) for table in estimates.probabilities]
         levels = np.mean(self.standard_scores(estimates) or places, axis=0)
+        if self.outline.state_names:
+            # The states are the categories, so each takes the one that it answers most, if it can.
+            tables = estimates.probabilities[0].reshape(-1, model.n_classes, model.n_classes)
+            levels = np.ravel([linear_sum_assignment(-table)[1] for table in tables]).astype(float)
         exact = np.array([chain.exact for chain in self.chains])
         return in_order(model, theta, levels, exact, self.spec.chains)
 

@@ -2,11 +2,14 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from latentia.analyses.panel.recipes import RecipeName
-from latentia.analyses.spec import MAX_CLASSES, MAX_DRAWS, FitSpec
+from latentia.analyses.spec import MAX_DRAWS, FitSpec
+from latentia.data.limits import MAX_CATEGORIES
 from latentia.data.waves import PanelSelection
+
+MAX_STATES = 2 * MAX_CATEGORIES  # a manifest model has one for each category and valid code
 
 Block = Literal["chains", "initial", "transitions", "responses"]
 # Of a table of recruitment probabilities.
@@ -64,18 +67,25 @@ class Dynamics(BaseModel):
         "category, they are matched cell by cell, so that whole rows or matrices can be tied.",
     )
 
+    @field_validator("equal_over_chains")
+    @classmethod
+    def _within_chains(cls, blocks: list[Block]) -> list[Block]:
+        if "chains" in blocks:
+            raise ValueError("To make the chains equally large, fix their shares instead")
+        return blocks
+
 
 class Null(Dynamics):
-    """A more restricted model of the same data."""
+    """A more restricted model of the same data. It takes none of these settings from the spec."""
 
-    n_classes: int = Field(ge=1, le=MAX_CLASSES)
+    n_classes: int = Field(ge=1, le=MAX_STATES)
 
 
 class PanelSpec(FitSpec, PanelSelection, Dynamics):
     """Fit one model for each number of states. A manifest recipe has one for each category."""
 
     kind: Literal["panel"] = "panel"  # type: ignore[assignment]
-    classes: list[Annotated[int, Field(ge=1, le=MAX_CLASSES)]] = Field(
+    classes: list[Annotated[int, Field(ge=1, le=MAX_STATES)]] = Field(
         default=[1, 2, 3, 4], min_length=1, description="The numbers of states to fit."
     )
     start: list[Setting] = Field(

@@ -1,7 +1,6 @@
 """What a model's zeros rule out: rows that nobody can reach, and answers that nobody can give."""
 
 import math
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -23,22 +22,16 @@ def without_idle(
 ) -> tuple[Cells, Mask]:
     """Fix the free cells that bear on nobody, so that they count as no parameters, and mark them.
 
-    `asked` is [wave, item], over the discrete items and then the continuous ones.
+    `asked` is [group, wave, item], over the discrete items and then the continuous ones.
     """
-    flows, used = (
-        layout.marginals(even_theta(layout, cells.fixed)) > 0,
-        np.ones(cells.tie.shape, np.bool_),
-    )
+    flows = layout.marginals(even_theta(layout, cells.fixed)) > 0
+    used = np.ones(cells.tie.shape, np.bool_)
     used.flat[layout.step_cells] = False
     used.flat[layout.step_cells[flows.any(axis=4)]] = True
-    visits = np.zeros((layout.n_columns, layout.n_waves), np.bool_)
-    *_, wave, _ = reached = np.nonzero(flows.any(axis=3))
-    visits[layout.column[reached], wave] = True
-    answered = (visits @ asked).T  # [item, column]
-    rows = layout.n_rows + np.arange(data.categorical.n_rows)
-    used[rows] = answered[np.array(data.free_items, np.int64)[data.categorical.item_of_row]]
-    first, n = layout.n_rows + len(rows) + data.loglinear.n_rows, data.normal.n_items
-    used[first : first + 2 * n] = np.tile(answered[len(answered) - n :], (2, 1))
+    group, _, wave, _ = reached = np.nonzero(flows.any(axis=3))
+    answered = np.zeros((layout.n_columns, asked.shape[2]), np.bool_)
+    np.logical_or.at(answered, layout.column[reached], asked[group, wave])
+    used[layout.n_rows :] = answered.T[data.items_of_rows()].all(axis=1)
 
     free, distribution = np.isnan(cells.fixed), cells.distribution + 1
     idle = free & ~np.isin(cells.tie, cells.tie[used])
@@ -46,8 +39,12 @@ def without_idle(
     idle &= (cells.distribution == NONE) | ~np.isin(distribution, distribution[free & ~idle])
     mass = 1 - np.bincount(distribution.ravel(), np.nan_to_num(cells.fixed).ravel())
     shares = (mass / np.maximum(np.bincount(distribution.ravel(), free.ravel()), 1))[distribution]
-    values = np.where(cells.distribution == NONE, 1.0, shares)
-    return replace(cells, fixed=np.where(idle, values, cells.fixed)), idle
+    values = np.where(cells.distribution == NONE, 0.0, shares)
+    values[len(values) - data.continuous.n_rows + data.continuous.variance_rows] = 1
+    # An ordinal item has a redundant location only in the sets in which it has any.
+    absent = ~answered.reshape(-1, layout.n_states, asked.shape[2]).any(axis=1)
+    n_redundant = cells.n_redundant - int(absent[:, [*data.structure.positions]].sum())
+    return replace(cells, fixed=np.where(idle, values, cells.fixed), n_redundant=n_redundant), idle
 
 
 def _can_answer(model: Markov) -> list[Mask]:
@@ -68,42 +65,34 @@ def impossible_patterns(model: Markov) -> Integers:
     return np.concatenate([some[np.isinf(t.logliks)] for some, t in model.trellises(theta, logs)])
 
 
-def possible_cells(model: Markov, asked: Mask) -> int:
-    """Cells of the groups' tables that can hold someone. `asked` is [wave, discrete item].
+def possible_cells(model: Markov, group: int, asked: Mask) -> int:
+    """Cells of a group's table that can hold someone. `asked` is [wave, discrete item].
 
     Sequences of answers are counted by the set of nodes that they can have led to.
     """
     layout, data, can = model.layout, model.measurement, _can_answer(model)
     sizes = np.tile(data.structure.n_categories, (len(asked), 1))
     if all(each.all() for each in can):
-        return layout.n_groups * math.prod(sizes[asked].tolist())
-    sizes[:, data.free_items], total = 1, 0
-    theta = even_theta(layout, model.map.fixed)
-    for group in range(layout.n_groups):
-        start = np.zeros((layout.n_chains, layout.n_nodes), np.bool_)
-        start[:, 0] = theta[layout.share_cell[group]] > 0
-        ways, steps = (
-            Counter({start.tobytes(): math.prod(sizes[asked].tolist())}),
-            theta[layout.step_cells[group]],
-        )
-        for wave in range(layout.n_waves):
-            columns = np.tile(layout.column[group, :, wave], layout.n_nodes // layout.n_states)
-            sieves = [
-                None,
-                *(can[i][:, columns] for i, j in enumerate(data.free_items) if asked[wave, j]),
-            ]
-            for sieve in sieves:
-                before, ways = ways, Counter[bytes]()
-                for key, count in before.items():
-                    nodes = np.frombuffer(key, np.bool_).reshape(start.shape)
-                    if sieve is None:
-                        following = layout.step(nodes.astype(np.float64), steps[:, wave]).max(1)[
-                            None
-                        ]
-                    else:
-                        following = nodes * sieve
-                    for after in following > 0:
-                        if after.any():
-                            ways[after.tobytes()] += count
-        total += ways.total()
-    return total
+        return int(math.prod(sizes[asked].tolist()))
+    sizes[:, data.free_items], theta = 1, even_theta(layout, model.map.fixed)
+    start, steps = np.zeros((layout.n_chains, layout.n_nodes)), theta[layout.step_cells[group]]
+    start[:, 0] = theta[layout.share_cell[group]]
+    ways = _tally([(start, math.prod(sizes[asked].tolist()))])
+    for wave in range(layout.n_waves):
+        ways = _tally([(layout.step(nodes, steps[:, wave]).max(axis=1), n) for nodes, n in ways])
+        columns = np.tile(layout.column[group, :, wave], layout.n_nodes // layout.n_states)
+        for item in np.flatnonzero(asked[wave, data.free_items]):
+            ways = _tally(
+                [(nodes * sieve, n) for nodes, n in ways for sieve in can[item][:, columns]]
+            )
+    return sum(n for _, n in ways)
+
+
+def _tally(ways: list[tuple[Floats, int]]) -> list[tuple[Floats, int]]:
+    """Pools the sequences that can have led to the same nodes, and drops those that lead to none."""
+    pooled: dict[bytes, tuple[Floats, int]] = {}
+    for nodes, n in ways:
+        if nodes.any():
+            key = (nodes > 0).tobytes()
+            pooled[key] = np.sign(nodes), n + pooled.get(key, (nodes, 0))[1]
+    return [*pooled.values()]

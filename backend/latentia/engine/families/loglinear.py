@@ -12,7 +12,7 @@ from latentia.engine.families import Derivatives
 from latentia.engine.families.table import UNIT, Table
 from latentia.engine.lane_math import exp, fill, invert, log, maximum, minimum
 from latentia.engine.lanes import Floats, Integers, Lanes, Mask, lane_array, lanes, spread, where
-from latentia.engine.parameter_map import LEAST_PROBABILITY, Block, Cells
+from latentia.engine.parameter_map import LEAST_PROBABILITY, NONE, Block, Cells
 
 RIDGE = 1e-8  # per person: it holds still what is redundant, and what has run off to a boundary
 
@@ -173,7 +173,8 @@ def _differentiate(family: Arrays, fields: Integers) -> None:
                     slope += expected[cell, k] * design[cell, e] - fitted
                     for f in effects:
                         information[a, family.slot[first + f, k], 0] += fitted * design[cell, f]
-            information[a, a, 0] += RIDGE * (people + 1.0)
+            is_fixed = family.block.parameter[first + e, k] == NONE
+            information[a, a, 0] += (1e20 if is_fixed else RIDGE) * (people + 1.0)
             gradient[a] += slope
             slopes[first + e, k] = slope
         for e in effects:

@@ -38,6 +38,7 @@ class Table:
         self.design = np.empty((self.n_cells, 0))
         self.shared, self.usual = np.empty(0, np.bool_), np.empty(0)
         self.main: list[slice] = []
+        self.items: list[tuple[int, int]] = []  # [effect]: the one or two that it concerns
         self.steps = np.ones(len(positions))  # logits per step of the scale, in a main effect of 1
         independent = np.ones(self.n_cells)
         for item, (scale, category) in enumerate(zip(positions, self.categories, strict=True)):
@@ -46,26 +47,29 @@ class Table:
             dummies = np.eye(len(shares))[category, 1:]
             logits = np.log(shares[1:] / shares[0])
             if scale is None:
-                self.main.append(self._add(dummies, False, logits))
+                self.main.append(self._add(dummies, False, logits, (item, item)))
             else:
                 self.steps[item] = 2 / np.ptp(scale)
                 centred = (scale - scale.mean()) * self.steps[item]
-                self.main.append(self._add(centred[category, None], False, 0))
-                self._add(dummies, True, logits)
+                self.main.append(self._add(centred[category, None], False, 0, (item, item)))
+                self._add(dummies, True, logits, (item, item))
         self.associations = {}
         for a, b in links:
             products = self.design[:, self.main[a], None] * self.design[:, None, self.main[b]]
             self.associations[a, b] = self._add(
-                products.reshape(self.n_cells, -1) / UNIT**2, True, 0
+                products.reshape(self.n_cells, -1) / UNIT**2, True, 0, (a, b)
             )
         self.n_redundant = sum(scale is not None for scale in positions)
         self._list_answers(codes)
         among = self.agrees * independent
         self.leaning = among @ self.design / among.sum(1, keepdims=True) - independent @ self.design
 
-    def _add(self, columns: Floats, shared: bool, usual: Floats | float) -> slice:
+    def _add(
+        self, columns: Floats, shared: bool, usual: Floats | float, items: tuple[int, int]
+    ) -> slice:
         first, n = len(self.shared), columns.shape[1]
         self.design = np.hstack([self.design, UNIT * columns])
+        self.items += [items] * n
         self.shared = np.r_[self.shared, np.full(n, shared)]
         self.usual = np.r_[self.usual, np.full(n, usual) / UNIT]
         return slice(first, first + n)
