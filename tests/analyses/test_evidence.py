@@ -11,6 +11,7 @@ from latentia.analyses.spec import FitSpec
 from latentia.data.reader import read_dataset
 from latentia.engine.starts import generic_theta
 from latentia.inference.bootstrap import resample
+from latentia.report.verdict import choices
 from tests import oracles
 from tests.oracles import fit, survey
 
@@ -108,3 +109,9 @@ def test_tests_that_assume_a_simple_sample_say_why_they_are_absent():
     assert (model.blrt_p, model.table_fit.g2_p) == (None, None)
     assert "sampling weights" in model.unavailable["blrt"]
     assert model.vlmr_p is not None
+
+
+def test_too_few_draws_to_reject_cast_no_vote():
+    frame = survey(300, [3] * 5, seed=1)
+    assert "blrt_p" not in choices(fit(frame, [1, 2, 3], starts=8, blrt=10))
+    assert choices(fit(frame, [1, 2, 3], starts=8, blrt="auto"))["blrt_p"] == 2

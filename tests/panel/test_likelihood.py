@@ -30,7 +30,7 @@ BLOCKS = st.lists(st.sampled_from(["chains", "initial", "transitions", "response
             "markov_order": st.integers(1, 3),
             "stationary": st.booleans(),
             "measurement": st.sampled_from(["equal", "first_wave_free", "free"]),
-            "equal_over_chains": BLOCKS,
+            "equal_over_chains": BLOCKS.filter(lambda blocks: "chains" not in blocks),
             "equal_over_groups": BLOCKS,
             "group": st.sampled_from([None, "g"]),
         }

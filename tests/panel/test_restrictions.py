@@ -102,7 +102,7 @@ def test_restrictions_change_the_count_of_parameters(settings, n_parameters):
     [
         (
             {"fixed": [move(1, 1, value=0.7), move(1, 2, value=0.6)]},
-            "make them more: 1 to 1 in the tr",
+            "make them more: 1 to 1, 1 to 2, 1 to 3 in the tr",
         ),
         ({"fixed": [move(1, k, value=0.2) for k in (1, 2, 3)]}, "make them less"),
         (

@@ -116,7 +116,7 @@ def _run(
         if changed:
             store(model, test)
         report = reporter.changed if changed else reporter.tick
-        report(fraction, f"Bootstrapping the {model.n_classes}-class model")
+        report(fraction, f"Bootstrapping the {model.n_classes}-{sample.noun} model")
 
     for model, test in tests:
         store(model, test)
@@ -162,7 +162,7 @@ def _plan_blrt(
         if blind_directions(null, lambda: tick(0)):
             return "The model in 'against' is not identified, so no bootstrap was started."
     elif below and below.flags:
-        return "The model with one class fewer is not usable, so the test does not apply."
+        return f"The model with one {sample.noun} fewer is not usable, so the test does not apply."
     else:
         null = sample.model(stored.n_classes - 1)
     if below and below.loglik is not None:

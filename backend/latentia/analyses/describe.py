@@ -90,8 +90,8 @@ def flags_of(
         flags.append(Flag(code="duplicate_classes", message=f"Classes {twins[0]} are the same."))
     elif smaller and not solution.improves_on(smaller) and not flags:
         message = (
-            f"It fits no better than the {smaller.model.n_classes}-class model, "
-            "so its classes cannot all be told apart."
+            f"It fits no better than the {smaller.model.n_classes}-{sample.noun} model, "
+            f"so it has a {sample.noun} too many to tell apart."
         )
         flags.append(Flag(code="duplicate_classes", message=message))
     return flags

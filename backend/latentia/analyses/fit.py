@@ -95,7 +95,7 @@ def _enumerate(
         return SEARCHING * done / sum(k**2 for k in needed)
 
     def tick(n_classes: int, share: float) -> None:
-        reporter.tick(fraction(n_classes, share), f"Fitting the {n_classes}-class model")
+        reporter.tick(fraction(n_classes, share), f"Fitting the {n_classes}-{sample.noun} model")
 
     solutions: list[Solution] = []
     for n_classes, model in zip(needed, models, strict=True):
@@ -114,7 +114,9 @@ def _enumerate(
                 described = describe(sample, solutions[-1], smaller, tree)
         if n_classes in spec.classes:
             reporter.result.models.append(described)
-            reporter.changed(fraction(n_classes, 1), f"Finished the {n_classes}-class model")
+            reporter.changed(
+                fraction(n_classes, 1), f"Finished the {n_classes}-{sample.noun} model"
+            )
     return solutions
 
 

@@ -108,7 +108,7 @@ def _test(
     check: Check,
 ) -> None:
     if information is None or smaller_information is None:
-        which = "This model" if information is None else "The model with one class fewer"
+        which = "This model" if information is None else f"The model with one {sample.noun} fewer"
         model.unavailable["vlmr"] = model.unavailable.get(
             "estimates", f"{which} is not usable, so the test does not apply."
         )

@@ -33,6 +33,8 @@ class Responding(Protocol):
 class Sample:
     """The answers that a spec selects. The engine sees only the categories that someone chose."""
 
+    noun = "class"
+
     def __init__(self, dataset: Dataset, spec: FitSpec) -> None:
         self.spec = spec
         self.responses = responses = self._collect(dataset)

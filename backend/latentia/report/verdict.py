@@ -107,12 +107,18 @@ def _last_tested(models: Models, test: str) -> ClassModel | Score | None:
         p = getattr(model, test)
         if p is None and model is models[0]:
             continue
-        if p is None:
+        if p is None or (test == "blrt_p" and _could_not_reject(model)):
             break
         last = model
         if p > ALPHA:
             break
     return last
+
+
+def _could_not_reject(model: ClassModel | Score) -> bool:
+    """With under 19 draws p stays above the level, even if no draw reaches the statistic."""
+    test = model.blrt if isinstance(model, ClassModel) else None
+    return test is not None and test.n_exceeding == 0 and (len(test.draws) + 1) * ALPHA < 1
 
 
 def rejects_all(models: Models, test: str) -> bool:

@@ -34,6 +34,8 @@ _FIELDS = {
     "responses": {"group", "chain", "wave", "state", "item", "category"},
 }
 
+_MOST_NAMED = 8
+
 Found = tuple[Frame, int, int]  # with a row and a column
 
 
@@ -179,13 +181,12 @@ class Finder:
         )
 
     def _named(self, cells: Integers) -> str:
-        names = [
-            f"{_cell_words(frame, row, column)} in {frame.title}"
-            for frame in self.frames
-            if frame.cells is not None
-            for row, column in np.argwhere(np.isin(frame.cells, cells))
-        ]
-        return "; ".join(names[:6]) + (f"; and {len(names) - 6:,} more" if names[6:] else "")
+        names = []
+        for frame in self.frames:
+            if frame.cells is not None and len(own := np.argwhere(np.isin(frame.cells, cells))):
+                words = ", ".join(_cell_words(frame, *place) for place in own[:_MOST_NAMED])
+                names.append(f"{words}{', …' if own[_MOST_NAMED:].size else ''} in {frame.title}")
+        return "; ".join(names[:3]) + (f"; and {len(names) - 3:,} more" if names[3:] else "")
 
 
 def _cell(found: Found) -> int:

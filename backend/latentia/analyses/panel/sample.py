@@ -45,6 +45,7 @@ class Framed(Markov):
 class PanelSample(Sample):
     spec: PanelSpec
     responses: PanelResponses
+    noun = "state"
 
     def __init__(self, dataset: Dataset, spec: PanelSpec) -> None:
         super().__init__(dataset, spec)
@@ -168,7 +169,7 @@ class PanelSample(Sample):
 
     def _check_last_waves(self, model: Markov) -> None:
         """Transitions into waves that no answer follows need a restriction to settle them."""
-        later = np.logical_or.accumulate(self.asked.any(axis=2)[:, ::-1], axis=1)[:, ::-1]
+        later = np.logical_or.accumulate(self.asked.max(axis=2)[:, ::-1], axis=1)[:, ::-1]
         if later.all():
             return
         parameter = model.map.parameter.ravel()[model.layout.step_cells].swapaxes(1, 2)

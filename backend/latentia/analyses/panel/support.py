@@ -42,7 +42,7 @@ def without_idle(
     values = np.where(cells.distribution == NONE, 0.0, shares)
     values[len(values) - data.continuous.n_rows + data.continuous.variance_rows] = 1
     # An ordinal item has a redundant location only in the sets in which it has any.
-    absent = ~answered.reshape(-1, layout.n_states, asked.shape[2]).any(axis=1)
+    absent = ~answered.reshape(-1, layout.n_states, asked.shape[2]).max(axis=1)
     n_redundant = cells.n_redundant - int(absent[:, [*data.structure.positions]].sum())
     return replace(cells, fixed=np.where(idle, values, cells.fixed), n_redundant=n_redundant), idle
 
@@ -89,7 +89,7 @@ def possible_cells(model: Markov, group: int, asked: Mask) -> int:
 
 
 def _tally(ways: list[tuple[Floats, int]]) -> list[tuple[Floats, int]]:
-    """Pools the sequences that can have led to the same nodes, and drops those that lead to none."""
+    """Pools the sequences that can have led to the same nodes, and drops impossible ones."""
     pooled: dict[bytes, tuple[Floats, int]] = {}
     for nodes, n in ways:
         if nodes.any():
