@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from latentia.data import limits, reader
+from latentia.data import limits
 from latentia.data.reader import read_dataset
 from latentia.data.responses import collect_responses
 from latentia.data.selection import Selection
@@ -150,8 +150,8 @@ def test_row_numbers_written_by_r(read_text):
         (CLEAN + '9998,1,2,3,"4\n9999,1,2,3,4\n', "line 242: a quotation mark"),
         (CLEAN + "id,q2,q1,q3,q4\n9999,1,2,3,4\n", "another order"),
         ("a,b,c\n" + "1,5,2,5,3,5\n" * 9, "3 names in its header"),
-        (b"PK\x03\x04" + bytes(50), "workbook.*Save it as CSV"),
-        (b"$FL2@(#) SPSS", "SPSS.*Save it as CSV"),
+        (b"PK\x03\x04" + bytes(50), "workbook.*end its name with .xlsx"),
+        (b"$FL2@(#) SPSS", "SPSS.*end its name with .sav"),
         (bytes(range(256)), "not text.*Save it as CSV"),
     ],
     ids=lambda value: str(value)[-20:],
@@ -167,7 +167,7 @@ def test_a_missing_file_is_called_by_the_given_name(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit"), [(reader, "MAX_FILE_BYTES"), (limits, "MAX_ROWS"), (limits, "MAX_COLUMNS")]
+    ("module", "limit"), [(limits, "MAX_FILE_BYTES"), (limits, "MAX_ROWS"), (limits, "MAX_COLUMNS")]
 )
 def test_limits(read_text, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 4)
@@ -199,3 +199,9 @@ def test_any_text_is_read_or_refused(read_text, pieces):
     except InputError:
         return
     assert responses.counts.min() > 0
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_recorded_reading_reads_the_file_alike(read_text, form):
+    codebook = read_text(FORMS[form]).codebook
+    assert read_text(FORMS[form], reading=codebook.source.reading).codebook == codebook

@@ -17,12 +17,16 @@ from numpy.typing import NDArray
 Cells = Any  # pyarrow has no type annotations
 Floats = NDArray[np.float64]
 
+DECLARED_MISSING = "(missing)"  # ends the text of a code that its file declares missing
+
 _NUMBER = r"^[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?$"
 _PADDING = " \t\r\n\u200b\ufeff'"  # spreadsheets mark text with an apostrophe
 _PLAIN = str.maketrans({"’": "'", "−": "-", "–": "-", "\u200b": None, "\ufeff": None})
 _NON_ANSWER = re.compile(
     r"|[-.*?_—]+|\.[a-z]|n[./]?a\.?|nan|<na>|null|#n/a|#null!|missing|skipped|refused|declined"
     r"|not applicable|does(n't| not) apply|no (answer|response)|not (answered|asked)|dk"
+    r"|refusal|inapplicable|can(no|')?t (say|choose)|decline to (answer|state|say)"
+    r"|(prefer|choose|wish) not to (disclose|respond|answer)|keine angabe|weiss nicht"
     r"|(i )?(don'?t|do not) know|(i |i'd |i would |would )?(prefer|rather) not( to)? (say|answer)"
 )
 _CODE_BEFORE_LABEL = re.compile(r"^[(\[]?-?\d+[-=.:)\] ]+(?=[a-z]{2}|n/a|i )")
@@ -37,7 +41,7 @@ def fold(text: str) -> str:
 def is_non_answer(text: str) -> bool:
     label = _CODE_BEFORE_LABEL.sub("", fold(text))  # "9 = Refused"
     parts = re.split(r" ?/ ?(?=\w\w)| or ", label)  # "Don't know / Not applicable"
-    return all(_NON_ANSWER.fullmatch(part) for part in parts)
+    return label.endswith(DECLARED_MISSING) or all(_NON_ANSWER.fullmatch(part) for part in parts)
 
 
 @functools.lru_cache(4096)  # the items of a block repeat the same few labels
@@ -58,6 +62,12 @@ def answer_key(text: str) -> str:
     """Equal for texts that mean the same answer, such as '9' and '9,00', or 'No' and ' no'."""
     number = as_number(text)
     return fold(text) if number is None else number_label(number)
+
+
+def code_of(label: str) -> str | None:
+    """The 9 of '9 = Other' or of '9 (missing)'."""
+    match = re.fullmatch(rf"(\S+) (= .*|{re.escape(DECLARED_MISSING)})", label)
+    return match[1] if match else None
 
 
 def compact(cells: Cells) -> Cells:
@@ -113,3 +123,10 @@ def spread(per_text: NDArray[Any], cells: Cells, blank: float) -> NDArray[Any]:
     table = np.append(per_text, np.array(blank, per_text.dtype))
     positions = cells.indices.fill_null(-1) if cells.null_count else cells.indices
     return table.take(positions.to_numpy())  # type: ignore[no-any-return]
+
+
+def natural_key(label: str) -> tuple[float, list[str | int]]:
+    """Sorts numbers by size, and 'site 2' before 'site 10'."""
+    number, parts = as_number(label), re.split(r"(\d+)", fold(label))
+    pieces = [int(part) if place % 2 else part for place, part in enumerate(parts)]
+    return np.inf if number is None else number, pieces

@@ -1,8 +1,15 @@
 """What each column holds. Its size does not grow with the number of rows."""
 
+from difflib import get_close_matches
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
+
+from latentia.data.cells import fold
+from latentia.data.edits import Recode, Treatment
+from latentia.data.reading import Source
+from latentia.data.wording import listing, quote
+from latentia.errors import InputError
 
 Kind = Literal["categorical", "continuous", "text", "empty"]
 
@@ -28,10 +35,19 @@ class Histogram(_Model):
     counts: list[int]
 
 
+class Choices(_Model):
+    """What the cells of a select-all question list."""
+
+    separator: str
+    options: list[Category]
+    n_answers: int = Field(description="The rows that list any.")
+
+
 class Column(_Model):
     """A column as it is read when the user says nothing."""
 
     name: str
+    label: str | None = Field(default=None, description="The wording of its question.")
     kind: Kind
     categories: list[Category] = Field(
         default_factory=list,
@@ -67,6 +83,14 @@ class Column(_Model):
     as_thousands: "Column | None" = Field(
         default=None, description="What it is if its commas or points separate thousands."
     )
+    choices: Choices | None = Field(
+        default=None, description="Its options, if it can be split into yes/no columns."
+    )
+    is_split: bool = Field(default=False, description="Whether an edit added those columns.")
+    treat: Treatment | None = Field(default=None, description="The type that an edit gave it.")
+    merges: list[list[str]] = Field(
+        default_factory=list, description="The categories that edits merge, in turn."
+    )
     not_a_count: str | None = Field(
         default=None, description="A cell that keeps it from being a frequency column, if any."
     )
@@ -78,3 +102,29 @@ class Codebook(_Model):
     n_rows: int
     columns: list[Column]
     notes: list[str] = Field(default_factory=list, description="How the file was read.")
+    recoded: list[Recode] = Field(default_factory=list, description="The edits that it has had.")
+    source: Source = Field(default_factory=Source)
+
+
+def find_columns(codebook: Codebook, names: list[str]) -> list[Column]:
+    by_name = {column.name: column for column in codebook.columns}
+    columns = []
+    for name in names:
+        column = by_name.get(" ".join(name.split()))
+        if column is None:
+            for found in codebook.source.identifiers:
+                if found.column == name:
+                    raise InputError(
+                        f"Column {quote(name)} was left out, because it seems to hold "
+                        f"{found.holds}. Read the data again with it listed under 'keep'."
+                    )
+            folded = {fold(known): known for known in by_name}
+            close = [folded[key] for key in get_close_matches(fold(name), folded, n=1)]
+            hint = (
+                f"Did you mean {listing(close)}?"
+                if close
+                else f"Choose from {listing([*by_name], 12)}."
+            )
+            raise InputError(f"There is no column {quote(name)}. {hint}")
+        columns.append(column)
+    return columns

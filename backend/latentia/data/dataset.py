@@ -1,5 +1,6 @@
 """A table of cells with its codebook, and the file in which both are stored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -9,11 +10,10 @@ import pandas as pd
 import pyarrow as pa
 
 from latentia.data.cells import Cells, compact, read_numbers
-from latentia.data.codebook import Codebook
+from latentia.data.codebook import Codebook, find_columns
 from latentia.data.describe import describe_column
 from latentia.data.names import unique_names
 from latentia.data.roles import assign_roles
-from latentia.data.selection import find_columns
 from latentia.errors import InputError
 
 FORMAT_VERSION = 1
@@ -28,7 +28,12 @@ class Dataset:
 
     @classmethod
     def from_columns(
-        cls, names: list[str], cells: list[Cells], notes: list[str], decimal_mark: str = "."
+        cls,
+        names: list[str],
+        cells: list[Cells],
+        notes: list[str],
+        decimal_mark: str = ".",
+        labels: Sequence[str] = (),
     ) -> Self:
         """Describe Arrow columns. `cells` is overwritten, to free each column's text in turn."""
         columns = []
@@ -36,6 +41,8 @@ class Dataset:
             cells[position] = compact(cells[position])
             numbers = read_numbers(cells[position])
             column = describe_column(name, cells[position], numbers, decimal_mark)
+            if labels and (label := " ".join(labels[position].split())) != name:
+                column.label = label or None
             columns.append(column)
             # The text of many different measurements is large, and slow to parse again.
             # Whole numbers keep theirs: they may be codes with leading zeros.

@@ -1,5 +1,6 @@
 """From a file of delimited text to columns of cells."""
 
+import codecs
 import csv
 import io
 import re
@@ -8,46 +9,47 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 import charset_normalizer
 import pyarrow as pa
 import pyarrow.csv
 
-from latentia.data.cells import Cells, as_number
-from latentia.data.header import Header, find_header
-from latentia.data.limits import check_shape
-from latentia.data.rows import keep_people
+from latentia.data.cells import as_number
+from latentia.data.header import HEAD_ROWS, Header, find_header
+from latentia.data.limits import MAX_COLUMNS, check_shape
+from latentia.data.reading import Delimiter, Reading
+from latentia.data.rows import table_of_people
+from latentia.data.table import Table
 from latentia.data.wording import counted, quote
 from latentia.errors import InputError
 
 if TYPE_CHECKING:
     from _csv import Reader
 
-_DELIMITERS = ["\t", ";", ",", "|", " "]  # in order of preference; a space is any run of blanks
-_HEAD_ROWS = 200
 _HEAD_CHARACTERS = 200_000  # wide files need fewer rows to show their layout
+_CHUNK_BYTES = 2**22
 _UNSPLIT = re.compile(r"[\t;|]|,(?!\d+$)|^\d+ +-?\d+$")
 
 csv.field_size_limit(max(csv.field_size_limit(), 10**7))  # the default is too short for an essay
 
 
-def read_delimited(path: Path, name: str) -> tuple[list[str], list[Cells], list[str], str]:
-    """The columns' names, their cells, notes on the reading, and its usual decimal mark."""
-    encoding, n_lines, padded_quotes = _scan(path, name)
+def read_delimited(path: Path, name: str, reading: Reading) -> Table:
+    _check_limits(path, name, reading)
+    encoding, n_lines, padded_quotes = _scan(path, name, reading.encoding)
     with path.open(encoding=encoding, newline="") as file:
-        delimiter = _find_delimiter(list(islice(file, 40)), name)
+        delimiter = reading.delimiter or _find_delimiter(list(islice(file, 40)), name)
         file.seek(0)
         head = _read_head(_records(file, delimiter, name))
-        check_shape(name, n_lines - _HEAD_ROWS, max(len(record) for _, record in head))
-        header = find_header([record for _, record in head], name)
+        check_shape(name, n_lines - HEAD_ROWS, max(len(record) for _, record in head))
+        header = find_header([record for _, record in head], name, reading)
         n_skipped = head[len(header.records)][0] - 1
 
         # Arrow's parser is several times faster, but trusted only if each line gave one row.
         table = None
         if delimiter != " " and not padded_quotes:
             table = _parse(str(path), len(header.names), delimiter, encoding, n_skipped)
-        notes = list(header.notes)
+        notes = header.notes
         if table is None or table.num_rows != n_lines - n_skipped:
             del table
             file.seek(0)
@@ -55,29 +57,47 @@ def read_delimited(path: Path, name: str) -> tuple[list[str], list[Cells], list[
             table = _parse(_rewrite(body, header, name, notes), len(header.names))
     if table is None:
         raise InputError(f"{name} has a row too long to read. Remove the columns of long text.")
-    check_shape(name, *table.shape)
     cells = table.columns
     del table
-    notes += keep_people(cells, header, name)
-    # Spreadsheets leave unnamed, empty columns to the right of a table.
-    used = [
-        i for i, column in enumerate(cells) if header.names[i] or column.null_count < len(column)
-    ]
-    decimal_mark = "," if delimiter == ";" else "."
-    return [header.names[i] for i in used], [cells[i] for i in used], notes, decimal_mark
+    people = table_of_people(cells, header, name)
+    people.decimal_mark = "," if delimiter == ";" else "."
+    people.found |= {
+        "delimiter": delimiter,
+        "encoding": codecs.lookup(encoding).name.removesuffix("-sig"),
+    }
+    return people
 
 
-def _scan(path: Path, name: str) -> tuple[str, int, bool]:
+def _check_limits(path: Path, name: str, reading: Reading) -> None:
+    """Refuse far too many rows or columns before the file is held in memory."""
+    with path.open("rb") as file:
+        lines = [line.decode("latin-1") for line in file.read(_CHUNK_BYTES).splitlines()[:5]]
+        if max(map(len, lines)) > MAX_COLUMNS:
+            delimiter = reading.delimiter or _find_delimiter(lines, name)
+            records = filter(None, _split(lines, delimiter, strict=False))
+            check_shape(name, 0, min(map(len, records), default=0))
+        file.seek(0)
+        n_lines = 0
+        while chunk := file.read(_CHUNK_BYTES):
+            n_lines += chunk.count(b"\n") or chunk.count(b"\r")
+            check_shape(name, n_lines - HEAD_ROWS, 0)
+
+
+def _scan(path: Path, name: str, encoding: str | None) -> tuple[str, int, bool]:
     """The encoding, the number of lines, and whether a quote follows a delimiter and a space."""
     raw = path.read_bytes()
     match = charset_normalizer.from_bytes(
-        raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
+        raw,
+        cp_isolation=[encoding] if encoding else ["utf_8", "utf_16", "cp1252"],
+        threshold=10,
+        preemptive_behaviour=False,
     ).best()
-    if match is not None and match.encoding == "utf_16":
+    if match is not None and match.encoding.startswith(("utf_16", "utf_32")):
         raw = match.output()
     if match is None or b"\0" in raw:
         raise InputError(
-            f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV (UTF-8)."
+            f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. Save it as CSV "
+            "(UTF-8), or give its 'encoding'."
         )
     ending = b"\n" if b"\n" in raw else b"\r"
     tail = raw[-1000:]
@@ -109,7 +129,7 @@ def _find_delimiter(lines: list[str], name: str) -> str:
         split = fmean(not _UNSPLIT.search(cell) for cell in cells)
         return n_rows * (split + 0.01) * (1 - 0.5 / width) * (0.6 if delimiter == " " else 1)
 
-    return max(_DELIMITERS, key=merit)
+    return str(max(get_args(Delimiter), key=merit))
 
 
 def _records(lines: Iterable[str], delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
@@ -130,7 +150,7 @@ def _records(lines: Iterable[str], delimiter: str, name: str) -> Iterator[tuple[
 
 def _read_head(records: Iterator[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
     head, size = [], 0
-    for line, record in islice(records, _HEAD_ROWS):
+    for line, record in islice(records, HEAD_ROWS):
         head.append((line, record))
         size += sum(map(len, record))
         if size > _HEAD_CHARACTERS and len(head) >= 20:

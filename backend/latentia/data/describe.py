@@ -13,12 +13,14 @@ from latentia.data.cells import (
     Floats,
     answer_key,
     as_number,
+    code_of,
     fold,
     is_non_answer,
     number_label,
     read_numbers,
     read_words,
 )
+from latentia.data.choices import find_choices
 from latentia.data.codebook import BLANK, Category, Column, Histogram
 from latentia.data.codes import (
     MAX_SCALE_POINTS,
@@ -57,6 +59,14 @@ def describe_column(name: str, cells: Cells, numbers: Floats, decimal_mark: str)
             name=name, kind="text", n_missing=column.n_missing, note=marks.doubt, as_decimal=column
         )
     column.as_thousands = grouped
+    if marks.doubt and not grouped:
+        column.choices = find_choices(cells, sure=True)
+    elif not column.ordered and (choices := find_choices(cells, sure=False)):
+        column.choices = choices
+        column.note = (
+            "Its cells list several options, as in a select-all question. For a yes/no column "
+            "per option, set 'split' under 'recode'."
+        )
     return column
 
 
@@ -188,10 +198,10 @@ def _describe_labels(column: Column, categories: list[Category], scores: dict[st
     column.categories = sorted(categories, key=scale_order)
     # A bare 9 is no less odd for the labels on 1 and 5.
     placed = [category for category in column.categories if category.score is not None]
-    if placed and any_number:
+    if placed and (any_number or any(code_of(category.label) for category in placed)):
         points = np.array([c.score for c in placed]), np.array([c.count for c in placed])
-        odd = set(map(number_label, sort_out_codes(*points)[1]))
-        column.doubtful_codes += [category.label for category in placed if category.label in odd]
+        odd = {number_label(code) for codes in sort_out_codes(*points) for code in codes}
+        column.doubtful_codes += [c.label for c in placed if (code_of(c.label) or c.label) in odd]
 
 
 def _describe_tick_box(column: Column) -> None:

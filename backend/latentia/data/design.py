@@ -8,9 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from latentia.data.cells import Floats, answer_key, as_number, fold, is_non_answer, read_numbers
-from latentia.data.codebook import Column
+from latentia.data.codebook import Column, find_columns
 from latentia.data.dataset import Dataset
-from latentia.data.selection import Selection, find_columns, settle_codebook
+from latentia.data.recoding import settle_codebook
+from latentia.data.selection import Selection
 from latentia.data.settling import settled_cells
 from latentia.data.wording import counted, quote
 from latentia.errors import InputError

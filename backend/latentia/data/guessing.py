@@ -8,10 +8,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from latentia.data import names
-from latentia.data.codebook import Column
+from latentia.data.codebook import Column, find_columns
 from latentia.data.dataset import Dataset
 from latentia.data.labels import read_people
-from latentia.data.selection import design_columns, find_columns, settle_codebook
+from latentia.data.recoding import settle_codebook
+from latentia.data.selection import design_columns
 from latentia.data.wave_names import WaveName, split_name
 from latentia.data.waves import PanelSelection
 

@@ -6,15 +6,19 @@ from itertools import pairwise
 
 from latentia.data.cells import as_number, fold, is_non_answer
 from latentia.data.names import is_id_name
+from latentia.data.reading import Reading
 from latentia.data.scales import is_scale_label
 from latentia.data.wording import counted, quote
 from latentia.errors import InputError
 
 Record = list[str]
 
+HEAD_ROWS = 200  # enough to show a file's layout
+
 _JUDGED_COLUMNS = 100
 _JUDGED_ROWS = 40
 _FEW_ROWS = 5
+_IMPORT_ID = '{"ImportId"'
 
 
 @dataclass(frozen=True)
@@ -24,39 +28,71 @@ class Header:
     records: list[Record]
     names: list[str]  # blank where the file gives none
     notes: list[str]
+    labels: list[str]  # each column's wording, or none at all
+    n_titles: int
+    n_rows: int
 
 
-def find_header(head: list[Record], name: str) -> Header:
+def find_header(head: list[Record], name: str, reading: Reading) -> Header:
     """Judge the first records of a file."""
     lengths = Counter(len(record) for record in head if len(_filled(record)) > 1)
     width = max(lengths, key=lambda length: (lengths[length], length), default=len(head[-1]))
-    start = _first_person(head, width)
-    if start is None:
+    filled = [index for index, record in enumerate(head) if _filled(record)]
+    n_titles, n_rows, start = _layout(head, filled, width, reading)
+    if start is None or start >= len(head):
         raise InputError(
             f"{name} has no rows of answers. Choose a file with one row per person and one "
             "column per item."
         )
-    above = [record for record in head[:start] if _filled(record)]
-    fullest = max((len(_filled(record)) for record in above), default=0)
-    used = sum(any(cells) for cells in zip(*(r for r in head if len(r) == width), strict=True))
-    if fullest < min(2, used):
-        notes = [*_title_notes(above), "There is no header, so the columns are named V1, V2, …"]
-        return Header(head[:start], [""] * width, notes)
+    notes = _title_notes([head[index] for index in filled[:n_titles]])
+    if not n_rows:
+        if not reading.names:
+            notes.append("There is no header, so the columns are named V1, V2, …")
+        return Header(head[:start], [""] * width, notes, [], n_titles, 0)
 
-    top = next(i for i, record in enumerate(above) if len(_filled(record)) >= 0.8 * fullest)
-    if top and _is_subheader(above[top], above[top - 1]):
-        top -= 1
-    names, *extra = above[top:]
-    notes = _title_notes(above[:top])
+    names, *extra = (head[index] for index in filled[n_titles : n_titles + n_rows])
     if extra and _is_subheader(extra[0], names):
         names = _join(names, extra.pop(0))
         notes.append("The columns' names were put together from two header rows.")
+    labels = []
     if extra:
         notes.append(
             f"Skipped {counted(len(extra), 'further header row')}, starting with "
             f"{quote(_filled(extra[0])[0])}."
         )
-    return Header(head[:start], _align(names, head[start:], width, name), notes)
+        if len(extra[0]) == len(names) <= width and not extra[0][0].startswith(_IMPORT_ID):
+            labels = extra[0] + [""] * (width - len(names))
+    names = _align(names, head[start:], width, name)
+    labels = labels if len(labels) == len(names) else []
+    return Header(head[:start], names, notes, labels, n_titles, n_rows)
+
+
+def _layout(
+    head: list[Record], filled: list[int], width: int, reading: Reading
+) -> tuple[int, int, int | None]:
+    """The numbers of title rows and of header rows, and the record of the first person."""
+    n_titles = reading.skip or 0
+    offset = filled[n_titles - 1] + 1 if 0 < n_titles <= len(filled) else 0
+    start = _first_person(head[offset:], width)
+    above = [record for record in head[offset:][: start or 0] if _filled(record)]
+    fullest = max((len(_filled(record)) for record in above), default=0)
+    used = sum(any(cells) for cells in zip(*(r for r in head if len(r) == width), strict=True))
+    top = len(above)
+    if above and fullest >= min(2, used):
+        top = next(i for i, record in enumerate(above) if len(_filled(record)) >= 0.8 * fullest)
+        if top and _is_subheader(above[top], above[top - 1]):
+            top -= 1
+    if reading.skip is None:
+        n_titles = top
+    n_rows = len(above) - (top if reading.skip is None else 0)
+    if n_titles > len(filled):
+        return n_titles, 0, None
+    if reading.header in (None, n_rows) and start is not None:
+        return n_titles, n_rows, offset + start
+    n_above = n_titles + (reading.header or 0)
+    if reading.header is None or n_above >= len(filled):
+        return n_titles, 0, None
+    return n_titles, reading.header, filled[n_above - 1] + 1 if n_above else 0
 
 
 def _filled(record: Record) -> Record:
@@ -85,9 +121,13 @@ def _first_person(head: list[Record], width: int) -> int | None:
 
 def _is_platform_header(head: list[Record], index: int) -> bool:
     """Qualtrics' three header rows and SurveyMonkey's two, however few people follow."""
-    qualtrics = any(record[0].startswith('{"ImportId"') for record in head[index : index + 3])
+    qualtrics = any(record[0].startswith(_IMPORT_ID) for record in head[index : index + 3])
     below_id = index > 0 and not head[index][0] and fold(head[index - 1][0]) == "respondent id"
-    return qualtrics or below_id
+    # A workbook from Qualtrics has only the first two.
+    wording = ["StartDate", "Start Date"] in (
+        [r[0] for r in head[i : i + 2]] for i in (index - 1, index)
+    )
+    return qualtrics or wording or below_id
 
 
 def _is_heading(head: list[Record], index: int, width: int) -> bool:

@@ -1,6 +1,5 @@
 """Columns that label rows rather than answer questions: people, waves and groups."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -9,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from latentia.data.cells import answer_key, as_number, fold, number_label
+from latentia.data.cells import answer_key, as_number, number_label
 from latentia.data.dataset import Dataset
 
 _NO_ID = ["", ".", "NA", "N/A", "n/a", "nan", "NaN", "NULL", "<NA>", "#N/A"]
@@ -51,10 +50,3 @@ def read_people(dataset: Dataset, column_name: str) -> NDArray[np.intp]:
     # Not read as answers, which would confuse long numbers, or IDs that differ only in case.
     ids = dataset.cells(column_name).str.strip()
     return pd.factorize(ids.mask(ids.isin(_NO_ID)))[0]
-
-
-def natural_key(label: str) -> tuple[float, list[str | int]]:
-    """Sorts numbers by size, and 'site 2' before 'site 10'."""
-    number, parts = as_number(label), re.split(r"(\d+)", fold(label))
-    pieces = [int(part) if place % 2 else part for place, part in enumerate(parts)]
-    return np.inf if number is None else number, pieces

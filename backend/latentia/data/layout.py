@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from latentia.data.cells import as_number, is_non_answer
+from latentia.data.cells import as_number, is_non_answer, natural_key
+from latentia.data.codebook import find_columns
 from latentia.data.dataset import Dataset
-from latentia.data.labels import Labels, natural_key, read_people
-from latentia.data.selection import find_columns
+from latentia.data.labels import Labels, read_people
 from latentia.data.wave_names import item_names
 from latentia.data.wave_order import known_order
 from latentia.data.waves import PanelSelection

@@ -49,7 +49,8 @@ def judge_marks(cells: Cells, decimal_mark: str) -> Marks:
     if lists and _may_be_choices(lists, texts):
         return Marks(
             doubt=f"Cells such as {quote(lists[0])} may be several answers, which need a yes/no "
-            "column each. If they are numbers, list the column under 'decimal'."
+            "column each: set 'split' under 'recode'. If they are numbers, list the "
+            "column under 'decimal'."
         )
     return Marks()
 
@@ -63,6 +64,11 @@ def without_separators(cells: Cells, mark: str) -> Cells:
     texts = cells.cast(pa.string())
     grouped = pc.match_substring_regex(texts, _grouped(mark))
     return compact(pc.if_else(grouped, pc.replace_substring_regex(texts, f"[{mark}]", ""), texts))
+
+
+def plain_decimals(texts: Cells) -> Cells:
+    """For numbers that a file stores as such: unlike 1.234, 1.2340 cannot be read as thousands."""
+    return pc.replace_substring_regex(texts, r"^(-?\d{1,3}\.\d{3})$", r"\10")
 
 
 def _has_marks(texts: Cells) -> bool:

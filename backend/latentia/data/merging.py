@@ -7,7 +7,7 @@ from statistics import fmean
 from pydantic import BaseModel, ConfigDict, Field
 
 from latentia.data.cells import answer_key
-from latentia.data.codebook import Category
+from latentia.data.codebook import Category, Column
 from latentia.data.codes import MAX_SCALE_POINTS
 from latentia.data.wording import listing, quote
 from latentia.errors import InputError
@@ -49,6 +49,14 @@ def apply_merge(scales: dict[str, Scale], categories: list[str], items: list[str
         )
     for name in dict.fromkeys(items):
         scales[name] = _merged(name, scales[name], categories)
+
+
+def scale_of(column: Column, categories: list[Category]) -> Scale:
+    """The categories, merged as the column's edits say."""
+    scales = {column.name: [[category] for category in categories]}
+    for merge in column.merges:
+        apply_merge(scales, merge, [column.name])
+    return scales[column.name]
 
 
 def pooled(parts: list[Category]) -> Category:

@@ -26,7 +26,8 @@ def is_person_name(name: str) -> bool:
 def wave_name_rank(name: str) -> int | None:
     """For a column that may hold the wave of long data: 0 if it surely does, more if less so."""
     patterns = [
-        r"wave|welle|visit|occasion|time ?point|round|sweep|session|assessment",
+        r"wave|welle|visit|occasion|time ?point|round|sweep|session|assessment"
+        r"|(redcap )?event name",
         r"time|t|period|phase|year|grade|month|week|day",
         r"date",
     ]
@@ -42,7 +43,10 @@ def is_metadata_name(name: str) -> bool:
         r"status|progress|finished|duration( .*)?|(start|end|recorded) date|timestamp|date|time"
         r"|ip address|location \w+|recipient .*|distribution channel|user language|last ?page"
         r"|external reference|(\w+ )+complete|consent|wave|visit|year|group|condition|cohort|site"
-        r"|(true )?class"
+        r"|(true )?class|redcap .*|complete( \d+)?|event name|repeat (instrument|instance)"
+        r"|survey (identifier|timestamp)|data access group|response type|custom data \d+"
+        r"|q (recaptcha|relevant|duplicate|ballot).*|.* (first click|last click|page submit)"
+        r"|.* click count|total score"
     )
     return is_id_name(name) or bool(re.fullmatch(pattern, _words(name)))
 
@@ -86,9 +90,38 @@ def may_be_frequency_name(name: str) -> bool:
     return bool(re.fullmatch(pattern, _words(name)))
 
 
+def identifying_name(name: str) -> str | None:
+    """What the column would hold, if its name is one for a direct identifier."""
+    patterns = {
+        "coordinates": r"(\w+ ){0,2}(latitude|longitude)|((gps|geo|location) )?(lat|lon|long|lng)",
+        "names": r"((first|last|full|given|family|middle|sur) ?)?name",
+        "telephone numbers": r"((tele|cell |mobile )?phone|mobile)( (number|no))?",
+        "postal addresses": r"((street|home|postal|mailing) )?address",
+        "e-mail addresses": r"e ?mail( address)?",
+        "IP addresses": r"ip( ?address)?",
+    }
+    words = re.sub(
+        r"^(what is )?(your|recipient|respondent|participant|patient) ", "", _words(name)
+    )
+    return next((holds for holds, p in patterns.items() if re.fullmatch(p, words)), None)
+
+
+def pasted_names(text: str) -> list[str]:
+    """Names as an Mplus input lists them, with 'u1-u3' for u1, u2 and u3."""
+    text = re.sub(r"(?i)^\s*(variable:\s*)?names\s*(=|are\b|is\b)", "", re.sub(r"!.*", "", text))
+    names = []
+    for word in re.findall(r"[^\s,;]+", re.sub(r"\s*-\s*", "-", text)):
+        if span := re.fullmatch(r"(?i)(.*?)(\d{1,5})-\1(\d{1,5})", word):
+            numbers = range(int(span[2]), int(span[3]) + 1)
+            names += [f"{span[1]}{number:0{len(span[2])}}" for number in numbers]
+        else:
+            names.append(word)
+    return names
+
+
 def stem(name: str) -> str:
     """What the items of a battery share: 'q' for 'q12a', 'Lately' for 'Lately [Sleep]'."""
-    return re.sub(r"\s*\[.*\]$|[\s_.]*\d+[a-z]?$", "", name).casefold()
+    return re.sub(r"\s*\[.*\]$|\s*\(choice=.*\)$|[\s_.]*\d+[a-z]?$", "", name).casefold()
 
 
 def unique_names(names: list[str]) -> list[str]:

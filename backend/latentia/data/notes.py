@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from latentia.data.cells import answer_key
-from latentia.data.codebook import Codebook, Column
+from latentia.data.codebook import Codebook, Column, find_columns
+from latentia.data.edits import Edits
 from latentia.data.names import stem
-from latentia.data.selection import Selection, design_columns, find_columns, missing_codes
+from latentia.data.selection import Selection, design_columns, missing_codes
 from latentia.data.wording import counted, listing, quote
 
 _MOST_REASONS = 6
@@ -21,7 +22,7 @@ def passed_over(codebook: Codebook, selection: Selection, items: list[Column]) -
     stems = {stem(item.name) for item in items}
     names_by_reason = defaultdict(list)
     for column in codebook.columns:
-        usable = column.kind in ("categorical", "continuous") or column.as_decimal
+        usable = column.kind in ("categorical", "continuous") or column.as_decimal or column.choices
         if column.name not in used and (usable or stem(column.name) in stems):
             names_by_reason[column.note].append(column.name)
     reasons = list(names_by_reason.items())
@@ -40,6 +41,8 @@ def column_notes(columns: list[Column], selection: Selection) -> list[str]:
     names_by_code = defaultdict(list)
     for column in columns:
         shown = [code.label for code in column.missing_codes + column.categories if code.count]
+        if not column.categories:  # an edit's codes are not counted in a measurement
+            shown = [code.label for code in column.missing_codes]
         missing = set(map(answer_key, missing_codes(column, selection)))
         for code in dict.fromkeys(shown + column.doubtful_codes):
             if answer_key(code) in missing:
@@ -54,6 +57,11 @@ def column_notes(columns: list[Column], selection: Selection) -> list[str]:
         notes.append(f"Thousands separators were read in {listing(names, 3)}.")
     if names := [column.name for column in columns if column.tick_box]:
         notes.append(f"Blanks were read as 'not ticked' in {listing(names, 3)}.")
+    if names := [column.name for column in columns if column.choices]:
+        notes.append(
+            f"In {listing(names, 3)}, each combination of options is one category. For a yes/no "
+            "column per option, set 'split' under 'recode'."
+        )
     if assumed := [column for column in columns if column.order_assumed]:
         notes.append(
             f"In {listing([column.name for column in assumed], 3)}, "
@@ -67,10 +75,10 @@ def column_notes(columns: list[Column], selection: Selection) -> list[str]:
     return notes
 
 
-def filter_notes(selection: Selection, kept: NDArray[np.bool_]) -> list[str]:
+def filter_notes(edits: Edits, kept: NDArray[np.bool_]) -> list[str]:
     if kept.all():
         return []
-    rules = [f"{listing(values)} in {quote(name)}" for name, values in selection.only.items()]
+    rules = [f"{listing(values)} in {quote(name)}" for name, values in edits.only.items()]
     return [f"Left out {counted(int((~kept).sum()), 'row')} by keeping only {'; '.join(rules)}."]
 
 

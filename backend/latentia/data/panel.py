@@ -10,6 +10,7 @@ from latentia.data.answers import given
 from latentia.data.cells import number_label
 from latentia.data.dataset import Dataset
 from latentia.data.design import Design, read_frequencies
+from latentia.data.editing import split_columns
 from latentia.data.filtering import kept_rows
 from latentia.data.guessing import changing_items, guess_panel
 from latentia.data.layout import Layout, long_layout, wide_layout
@@ -18,7 +19,12 @@ from latentia.data.patterns import find_patterns
 from latentia.data.people import design_rows, first_rows, read_groups
 from latentia.data.responses import Responses, assemble, sort_out
 from latentia.data.selection import design_columns
-from latentia.data.stacking import pool_items, shown_by_wave, with_marks_by_column
+from latentia.data.stacking import (
+    pool_items,
+    shown_by_wave,
+    with_marks_by_column,
+    without_item_edits,
+)
 from latentia.data.waves import PanelSelection
 from latentia.data.wording import counted, listing, quote
 from latentia.errors import InputError
@@ -42,6 +48,7 @@ class PanelResponses(Responses):
 
 def collect_panel(dataset: Dataset, selection: PanelSelection) -> PanelResponses:
     """Pool the people of a group who gave the same answers at every wave."""
+    dataset = split_columns(dataset, selection)
     complete = _complete(dataset, selection)
     design_columns(dataset.codebook, complete)  # a column with two roles explains any later error
     kept = kept_rows(dataset, complete)
@@ -50,9 +57,10 @@ def collect_panel(dataset: Dataset, selection: PanelSelection) -> PanelResponses
     else:
         layout = wide_layout(dataset, complete.waves, kept)
     _check_times(complete.times, layout.waves)
-    reading = with_marks_by_column(dataset.codebook, complete, layout)
+    marked = with_marks_by_column(dataset.codebook, complete, layout)
+    reading = without_item_edits(marked, layout)
     groups, group = read_groups(dataset, reading, layout)
-    pooled = pool_items(dataset, reading, layout, [layout.waves, groups])
+    pooled = pool_items(dataset, marked, layout, [layout.waves, groups])
     stating = design_rows(dataset, reading, layout)
 
     answered = np.any([given(answers).any(axis=1) for answers in pooled.answers], axis=0)

@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from latentia.data.cells import answer_key, is_non_answer, read_numbers
+from latentia.data.cells import answer_key, is_non_answer, natural_key, read_numbers
+from latentia.data.codebook import find_columns
 from latentia.data.dataset import Dataset
-from latentia.data.labels import Labels, natural_key
+from latentia.data.labels import Labels
 from latentia.data.layout import Layout
 from latentia.data.limits import MAX_GROUPS
-from latentia.data.selection import find_columns, missing_codes, settle_codebook
+from latentia.data.recoding import settle_codebook
+from latentia.data.selection import missing_codes
 from latentia.data.settling import settled_cells
 from latentia.data.wave_order import known_order
 from latentia.data.waves import PanelSelection

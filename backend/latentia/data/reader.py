@@ -3,40 +3,31 @@
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
 
-from latentia.data.cells import Cells
 from latentia.data.dataset import Dataset
 from latentia.data.delimited import read_delimited
-from latentia.data.limits import MAX_FILE_BYTES, check_shape
-from latentia.data.wording import quote
+from latentia.data.formats import find_format
+from latentia.data.frames import read_frame, read_parquet
+from latentia.data.identifiers import identifying_content
+from latentia.data.isolation import Reader, read_apart
+from latentia.data.limits import check_shape, check_size
+from latentia.data.names import pasted_names, unique_names
+from latentia.data.platforms import platform_notes
+from latentia.data.reading import Format, Identifier, Reading, Source
+from latentia.data.table import Table
+from latentia.data.wording import counted, listing, quote
 from latentia.errors import InputError
 
-_OTHER_FORMATS = {
-    b"PK\x03\x04": "a workbook or a zip archive",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook",
-    b"$FL2": "an SPSS file",
-    b"$FL3": "an SPSS file",
-    b"<stata_dta>": "a Stata file",
-    b"PAR1\x15": "a Parquet file",
-    b"\x1f\x8b": "a compressed file",
-    b"%PDF": "a PDF document",
-    b"{\\rtf": "a formatted document",
-    b"<?xml": "an XML document",
-    b"<!DOCTYPE": "a web page",
-    b"<!doctype": "a web page",
-    b"<html": "a web page",
-    b'{"': "a JSON document",
-    b"{\n": "a JSON document",
-    b"[{": "a JSON document",
-    b"[\n": "a JSON document",
-}
 
-
-def read_dataset(source: str | Path | pd.DataFrame, name: str | None = None) -> Dataset:
-    """Read a delimited text file or a data frame. `name` is what messages call it."""
+def read_dataset(
+    source: str | Path | pd.DataFrame, name: str | None = None, reading: Reading | None = None
+) -> Dataset:
+    """Read a file or a data frame. `name` is what messages call it."""
+    reading = reading or Reading()
     if isinstance(source, pd.DataFrame):
-        return _read_frame(source, name or "The data frame")
+        name = name or "The data frame"
+        _check_options(reading, (), name, "a data frame")
+        return _dataset(read_frame(source, name), "frame", name, reading)
     if not isinstance(source, str | Path):
         raise InputError(
             f"The data are of type {type(source).__name__}. Give a pandas data frame or a path."
@@ -44,53 +35,93 @@ def read_dataset(source: str | Path | pd.DataFrame, name: str | None = None) -> 
     path = Path(source).expanduser()
     name = f"'{name or path.name}'"
     try:
-        _check_file(path, name)
-        return Dataset.from_columns(*read_delimited(path, name))
+        check_size(name, path.stat().st_size)
+        kind = find_format(path, name)
+        _check_options(reading, kind.options, name, kind.title)
+        if kind.key == "text":
+            table = read_delimited(path, name, reading)
+        else:
+            table = read_apart(_native_reader(kind.key), path, name, reading)
     except OSError as error:
         raise InputError(
             f"{name} cannot be opened: {error.strerror or error}. Check the path."
         ) from error
+    return _dataset(table, kind.key, name, reading)
 
 
-def _check_file(path: Path, name: str) -> None:
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(
-            f"{name} is larger than the limit of {MAX_FILE_BYTES / 1024**3:g} GB. "
-            "Remove the columns that you do not need."
-        )
-    with path.open("rb") as file:
-        start = file.read(16)
-    for signature, kind in _OTHER_FORMATS.items():
-        if start.startswith(signature):
-            raise InputError(f"{name} is {kind}, not a table in plain text. Save it as CSV.")
+def _native_reader(kind: Format) -> Reader:
+    if kind == "parquet":
+        return read_parquet
+    if kind == "workbook":
+        from latentia.data.workbooks import read_workbook
+
+        return read_workbook
+    from latentia.data.labelled import read_dta, read_sas7bdat, read_sav
+
+    return {"sav": read_sav, "dta": read_dta, "sas7bdat": read_sas7bdat}[kind]
 
 
-def _read_frame(frame: pd.DataFrame, name: str) -> Dataset:
-    check_shape(name, *frame.shape)
-    if frame.empty:
+def _check_options(reading: Reading, options: tuple[str, ...], name: str, title: str) -> None:
+    given = reading.model_dump(exclude_none=True, exclude={"names", "keep", *options})
+    if given:
+        raise InputError(f"{name} is {title}, which has no use for {listing([*given])}. Remove it.")
+
+
+def _dataset(table: Table, kind: Format, name: str, reading: Reading) -> Dataset:
+    if not table.cells or not len(table.cells[0]):
         raise InputError(f"{name} is empty. Give one row per person and one column per item.")
-    names = [
-        " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
-        for label in frame.columns.tolist()
-    ]
-    return Dataset.from_columns(names, [_frame_cells(series) for _, series in frame.items()], [])
+    check_shape(name, len(table.cells[0]), len(table.cells))
+    table.names = unique_names(_names(table, name, reading))
+    identifiers = _leave_out_identifiers(table, name, reading.keep)
+    dataset = Dataset.from_columns(
+        table.names, table.cells, table.notes, table.decimal_mark, table.labels
+    )
+    source = Source(
+        format=kind,
+        reading=reading.model_copy(update=table.found),
+        sheets=table.sheets,
+        identifiers=identifiers,
+    )
+    notes = table.notes + platform_notes(dataset.codebook.columns)
+    return Dataset(
+        dataset.codebook.model_copy(update={"source": source, "notes": notes}), dataset.table
+    )
 
 
-def _frame_cells(series: pd.Series) -> Cells:
-    if isinstance(series.dtype, pd.CategoricalDtype) and series.cat.ordered:
-        codes = series.cat.codes.to_numpy("int32")
-        labels = pa.array([str(label) for label in series.cat.categories], pa.string())
-        return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), labels, ordered=True)
-    if isinstance(series.dtype, pd.SparseDtype):
-        series = pd.Series(series.to_numpy())
-    if series.dtype.kind == "f":
-        return pa.array(series.to_numpy("float64", na_value=float("nan"), copy=True))
-    if series.dtype.kind in "iu":
-        return pa.array(series.copy())
-    try:
-        return pa.array(series.astype("string")).cast(pa.string())
-    except UnicodeError as error:
+def _names(table: Table, name: str, reading: Reading) -> list[str]:
+    if not reading.names:
+        return table.names
+    names = pasted_names(reading.names[0]) if len(reading.names) == 1 else reading.names
+    if len(names) != len(table.names):
         raise InputError(
-            f"Column {quote(str(series.name))} holds bytes that are not UTF-8 text. "
-            "Decode the column, or leave it out of the data frame."
-        ) from error
+            f"{name} has {counted(len(table.names), 'column')}, but 'names' lists "
+            f"{counted(len(names), 'name')}. Give one name for each column, in their order."
+        )
+    return names
+
+
+def _leave_out_identifiers(table: Table, name: str, keep: list[str]) -> list[Identifier]:
+    """Remove from the table those that are not to be kept, and say so in its notes."""
+    keep = [" ".join(column.split()) for column in keep]
+    if unknown := [column for column in keep if column not in table.names]:
+        raise InputError(
+            f"{name} has no column {listing(unknown)} to keep. "
+            f"Choose from {listing(table.names, 12)}."
+        )
+    identifiers = [
+        Identifier(column=column, holds=holds, kept=column in keep)
+        for column, cells in zip(table.names, table.cells, strict=True)
+        if (holds := identifying_content(column, cells))
+    ]
+    for found in identifiers:
+        finding = f"Column {quote(found.column)} seems to hold {found.holds}"
+        if found.kept:
+            table.notes.append(f"{finding}, and was kept as asked.")
+            continue
+        table.notes.append(f"{finding}, and was left out. To keep it, list it under 'keep'.")
+        position = table.names.index(found.column)
+        for part in table.names, table.cells, table.labels:
+            del part[position : position + 1]
+    if not table.names:
+        raise InputError(f"{name} has only columns that identify people. Choose a file of answers.")
+    return identifiers

@@ -12,9 +12,11 @@ from latentia.data.codebook import Column
 from latentia.data.codes import magnitude_flaw, varies
 from latentia.data.dataset import Dataset
 from latentia.data.design import Design, read_frequencies
+from latentia.data.editing import split_columns
 from latentia.data.filtering import kept_rows
 from latentia.data.notes import column_notes, filter_notes, left_out_notes, passed_over
 from latentia.data.patterns import find_patterns
+from latentia.data.recoding import settle_codebook
 from latentia.data.selection import Item, Selection, choose_columns, constant_item_error
 from latentia.data.wording import quote
 from latentia.errors import InputError
@@ -40,6 +42,7 @@ class Responses:
 
 def collect_responses(dataset: Dataset, selection: Selection) -> Responses:
     """Pool the rows that gave the same answers to the selected items."""
+    dataset = split_columns(dataset, selection)
     codebook = dataset.codebook
     chosen = choose_columns(codebook, selection)
     columns = [column for _, column in chosen]
@@ -50,7 +53,11 @@ def collect_responses(dataset: Dataset, selection: Selection) -> Responses:
     pattern_of_row, examples = find_patterns(answers, used)
     notes = [
         *codebook.notes,
-        *(passed_over(codebook, selection, columns) if selection.items is None else []),
+        *(
+            passed_over(settle_codebook(codebook, selection), selection, columns)
+            if selection.items is None
+            else []
+        ),
         *column_notes(columns, selection),
         *filter_notes(selection, kept),
         *left_out_notes(left_out, "row"),

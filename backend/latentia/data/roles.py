@@ -49,6 +49,8 @@ def assign_roles(columns: list[Column], cells: list[Cells]) -> None:
 def _why_no_item(column: Column) -> str | None:
     if column.likely_frequency:
         return "It looks like the number of people who gave each row's answers."
+    if column.choices:
+        return column.note
     if sum(category.count > 0 for category in column.categories) == 1:
         return "Everyone gave the same answer."
     if column.kind in _USABLE and names.is_design_name(column.name):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from latentia.data.cells import Cells, as_number, fold, is_non_answer
 from latentia.data.header import Header
 from latentia.data.scales import is_scale_label
+from latentia.data.table import Table
 from latentia.data.wording import counted, quote
 from latentia.errors import InputError
 
@@ -17,7 +18,21 @@ _SUMMARY = re.compile(r"(grand )?totals?|sum|mean|average|median|sd|summe|gesamt
 _MAX_FOOTER_ROWS = 20
 
 
-def keep_people(cells: list[Cells], header: Header, name: str) -> list[str]:
+def table_of_people(cells: list[Cells], header: Header, name: str) -> Table:
+    """From the columns of text below a header."""
+    notes = header.notes + _keep_people(cells, header, name)
+    # Spreadsheets leave unnamed, empty columns to the right of a table.
+    used = [i for i, part in enumerate(cells) if header.names[i] or part.null_count < len(part)]
+    return Table(
+        names=[header.names[i] for i in used],
+        cells=[cells[i] for i in used],
+        labels=[header.labels[i] for i in used] if header.labels else [],
+        notes=notes,
+        found={"skip": header.n_titles, "header": header.n_rows},
+    )
+
+
+def _keep_people(cells: list[Cells], header: Header, name: str) -> list[str]:
     """Remove all other rows from the columns, in place, and say what was removed."""
     n_rows = len(cells[0])
     blank = _rows_within(cells, [])

@@ -1,14 +1,14 @@
 """Which columns an analysis uses, and how it reads them."""
 
 from collections import Counter
-from difflib import get_close_matches
-from typing import ClassVar, Literal, get_args
+from typing import ClassVar, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
-from latentia.data.cells import answer_key, as_number, fold
-from latentia.data.codebook import BLANK, Category, Codebook, Column
-from latentia.data.describe import scale_order
+from latentia.data.cells import answer_key, as_number
+from latentia.data.codebook import BLANK, Codebook, Column, find_columns
+from latentia.data.edits import Edits
+from latentia.data.edits import Treatment as Treatment
 from latentia.data.limits import MAX_CATEGORIES
 from latentia.data.merging import (
     Merge,
@@ -18,20 +18,20 @@ from latentia.data.merging import (
     merged_categories,
     pooled,
     positions,
+    scale_of,
 )
 from latentia.data.names import may_be_item_name
-from latentia.data.settling import settle_marks, settle_order
+from latentia.data.recoding import code_keys, restored, settle_codebook, with_labelled
+from latentia.data.settling import settle_order
 from latentia.data.wording import listing, quote
 from latentia.errors import InputError
 
-Treatment = Literal["categorical", "ordinal", "continuous"]
 TREATMENTS: tuple[Treatment, ...] = get_args(Treatment)
 
 
-class Selection(BaseModel):
-    """The user's choices about the columns."""
+class Selection(Edits):
+    """The user's choices about the columns. It holds its edits, so that nothing can change them."""
 
-    model_config = ConfigDict(extra="forbid")
     roles: ClassVar[tuple[str, ...]] = ("frequency", "weight", "cluster")  # each names a column
 
     items: list[str] | None = Field(
@@ -60,9 +60,6 @@ class Selection(BaseModel):
     cluster: str | None = Field(
         default=None, description="A column that says in which cluster each row was sampled."
     )
-    only: dict[str, list[str]] = Field(
-        default={}, description="By column, the values to keep. Other rows are left out."
-    )
     merge: list[Merge] = Field(default=[], description="Categories to read as one.")
     missing: list[str] = Field(default=[], description="Further codes that mean 'no answer'.")
     valid: list[str] = Field(
@@ -72,18 +69,13 @@ class Selection(BaseModel):
         default=[],
         description="Scales, lowest answer first. Each orders the items whose answers it lists.",
     )
-    decimal: list[str] = Field(
-        default=[], description="Columns in which '1,3' or '1.200' is a decimal number."
-    )
-    thousands: list[str] = Field(
-        default=[], description="Columns in which '1,200' or '1.200' is twelve hundred."
-    )
 
 
 class Item(BaseModel):
     """A column as it enters a model."""
 
     name: str
+    label: str | None = Field(default=None, description="The wording of its question.")
     treat: Treatment
     categories: list[str] = Field(
         default=[], description="The scale in order, with any category that nobody chose."
@@ -106,9 +98,7 @@ def choose_columns(codebook: Codebook, selection: Selection) -> list[tuple[Item,
     codebook = settle_codebook(codebook, selection)
     columns = item_columns(codebook, selection)
     treatments = _treatments(codebook, selection, columns)
-    missing, valid = _keys(selection.missing), _keys(selection.valid)
-    if both := sorted(missing & valid):
-        raise InputError(f"Both 'missing' and 'valid' list {listing(both)}. Remove one of the two.")
+    missing, valid = code_keys(selection.missing, selection.valid, columns)
     for column in columns:
         if column.kind in ("text", "empty"):
             raise unusable_item_error(column)
@@ -130,49 +120,17 @@ def item_columns(codebook: Codebook, selection: Selection) -> list[Column]:
     return columns
 
 
-def settle_codebook(codebook: Codebook, selection: Selection) -> Codebook:
-    """The codebook, with commas and points read as the selection says."""
-    decimal, thousands = (
-        {column.name for column in find_columns(codebook, names)}
-        for names in (selection.decimal, selection.thousands)
-    )
-    columns = []
-    for column in codebook.columns:
-        settled = settle_marks(column, column.name in decimal, column.name in thousands)
-        if settled is not column:  # whoever says how to read a column means to use it
-            roles = {"likely_item": True, "likely_frequency": column.likely_frequency}
-            settled = settled.model_copy(update=roles)
-        columns.append(settled)
-    return codebook.model_copy(update={"columns": columns})
-
-
-def find_columns(codebook: Codebook, names: list[str]) -> list[Column]:
-    by_name = {column.name: column for column in codebook.columns}
-    columns = []
-    for name in names:
-        column = by_name.get(" ".join(name.split()))
-        if column is None:
-            folded = {fold(known): known for known in by_name}
-            close = [folded[key] for key in get_close_matches(fold(name), folded, n=1)]
-            hint = (
-                f"Did you mean {listing(close)}?"
-                if close
-                else f"Choose from {listing([*by_name], 12)}."
-            )
-            raise InputError(f"There is no column {quote(name)}. {hint}")
-        columns.append(column)
-    return columns
-
-
 def missing_codes(column: Column, selection: Selection) -> list[str]:
     """The codes that mean 'no answer' in a column, by the reader's judgement or the user's."""
-    valid = _keys(selection.valid)
+    valid = set(map(answer_key, with_labelled(selection.valid, [column])))
     found = [code.label for code in column.missing_codes if answer_key(code.label) not in valid]
-    return found + selection.missing
+    return found + with_labelled(selection.missing, [column])
 
 
 def unusable_item_error(column: Column) -> InputError:
-    remedy = "" if column.as_decimal else " Leave it out of the items, or recode it."
+    remedy = (
+        "" if column.as_decimal or column.choices else " Leave it out of the items, or recode it."
+    )
     return InputError(f"Column {quote(column.name)} cannot be an item. {column.note}{remedy}")
 
 
@@ -183,10 +141,6 @@ def constant_item_error(column: Column) -> InputError:
         f"Column {quote(column.name)} has fewer than two different answers, so it cannot tell "
         f"classes apart. Leave it out of the items{unless}."
     )
-
-
-def _keys(codes: list[str]) -> set[str]:
-    return set(map(answer_key, codes))
 
 
 def design_columns(codebook: Codebook, selection: Selection) -> dict[str, str]:
@@ -315,19 +269,21 @@ def _check_doubts(columns: list[Column], settled: set[str]) -> None:
 
 
 def _scale(column: Column, missing: set[str], valid: set[str]) -> Scale:
-    restored = [code for code in column.missing_codes if answer_key(code.label) in valid]
+    codes = [code for code in column.missing_codes if answer_key(code.label) in valid]
     categories = [c for c in column.categories if answer_key(c.label) not in missing]
-    if restored:
-        categories = _restore(column, categories, restored)
+    if codes:
+        categories = restored(column, categories, codes)
     if column.categories and sum(category.count > 0 for category in categories) < 2:
         raise constant_item_error(column)
     # Without the column's own categories, restored codes are only a part of its answers.
-    return [[category] for category in categories] if column.categories else []
+    return scale_of(column, categories) if column.categories else []
 
 
 def _item(column: Column, treat: Treatment | None, scale: Scale, valid: set[str]) -> Item:
-    treat = treat or ("continuous" if column.kind == "continuous" else "categorical")
-    item = Item(name=column.name, treat=treat, merged=merged_categories(scale))
+    treat = (
+        treat or column.treat or ("continuous" if column.kind == "continuous" else "categorical")
+    )
+    item = Item(name=column.name, label=column.label, treat=treat, merged=merged_categories(scale))
     categories = [pooled(parts) for parts in scale]
     unplaced = [category.label for category in categories if category.score is None]
     if treat == "continuous":
@@ -356,10 +312,3 @@ def _item(column: Column, treat: Treatment | None, scale: Scale, valid: set[str]
             "lowest first, or treat it as categorical."
         )
     return item
-
-
-def _restore(column: Column, categories: list[Category], codes: list[Category]) -> list[Category]:
-    """A number has its place among numbers. Any other code leaves the scale without an order."""
-    if column.numeric:
-        return sorted(categories + codes, key=scale_order)
-    return categories + [Category(label=code.label, count=code.count) for code in codes]

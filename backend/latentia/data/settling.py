@@ -24,11 +24,15 @@ def settle_marks(column: Column, decimal: bool, thousands: bool) -> Column:
     return (column.as_decimal if decimal else column.as_thousands if thousands else None) or column
 
 
-def settle_order(columns: list[Column], labels: list[str], missing: set[str]) -> list[Column]:
-    """Give the order of the labels to each column whose answers are among them."""
+def scale_from(labels: list[str]) -> list[Category]:
     if len(set(map(answer_key, labels))) < max(len(labels), 2):
         raise InputError("An order needs two or more answers, lowest first, and each only once.")
-    scale = [Category(label=label, count=0, score=n) for n, label in enumerate(labels, 1)]
+    return [Category(label=label, count=0, score=n) for n, label in enumerate(labels, 1)]
+
+
+def settle_order(columns: list[Column], labels: list[str], missing: set[str]) -> list[Column]:
+    """Give the order of the labels to each column whose answers are among them."""
+    scale = scale_from(labels)
     ordered = [on_scale(column, scale, missing) for column in columns]
     if not any(ordered):
         raise InputError(

@@ -1,5 +1,6 @@
 """A panel's items, each read as one column that holds all its waves."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,17 +12,18 @@ from latentia.data.answers import Answers, are_codes, read_answers, read_codes
 from latentia.data.cells import Cells, answer_key
 from latentia.data.codebook import Category, Codebook, Column
 from latentia.data.dataset import Dataset
+from latentia.data.edits import Recode
 from latentia.data.layout import Layout
 from latentia.data.marks import without_separators
 from latentia.data.notes import column_notes
 from latentia.data.order import on_scale
+from latentia.data.recoding import settle_codebook
 from latentia.data.selection import (
     TREATMENTS,
     Item,
     Selection,
     choose_columns,
     item_columns,
-    settle_codebook,
     unusable_item_error,
 )
 from latentia.data.wave_order import lists_all
@@ -43,14 +45,16 @@ def pool_items(
     dataset: Dataset, selection: PanelSelection, layout: Layout, others: list[list[str]]
 ) -> PooledItems:
     """`others` are the labels of the waves and of the groups, which `order` may be meant for."""
-    sources = _source_columns(dataset.codebook, selection, layout)
+    sources = _source_columns(dataset.codebook, without_item_edits(selection, layout), layout)
     stacks = [
         _stack([_cells(dataset, sources[name], layout) if name else None for name in names])
         for names in layout.columns.values()
     ]
-    stacked = Dataset.from_columns(list(layout.columns), stacks, [])
+    labels = [sources[next(filter(None, names))].label or "" for names in layout.columns.values()]
+    stacked = Dataset.from_columns(list(layout.columns), stacks, [], labels=labels)
     reading = _for_stacks(selection, layout, stacked.codebook, others)
-    for column in stacked.codebook.columns:
+    reading.recode = _recodes_by_item(dataset.codebook.recoded + selection.recode, layout)
+    for column in settle_codebook(stacked.codebook, reading).columns:
         _check_one_scale(stacked, reading, column, layout)
     chosen = choose_columns(stacked.codebook, reading)
     answers = [
@@ -78,6 +82,16 @@ def with_marks_by_column(
         for option in ("decimal", "thousands")
     }
     return selection.model_copy(update=update)
+
+
+def without_item_edits(selection: PanelSelection, layout: Layout) -> PanelSelection:
+    """They are for an item's stack, since one wave may lack a category that they name."""
+    stacked = {name for names in layout.columns.values() for name in names}
+    recodes = [
+        recode.model_copy(update={"columns": [c for c in recode.columns if c not in stacked]})
+        for recode in selection.recode
+    ]
+    return selection.model_copy(update={"recode": recodes})
 
 
 def _item_of(layout: Layout) -> dict[str, str]:
@@ -171,6 +185,24 @@ def _for_stacks(
     ).model_copy(update={treat: items(getattr(selection, treat)) for treat in TREATMENTS})
 
 
+def _recodes_by_item(recodes: list[Recode], layout: Layout) -> list[Recode]:
+    """An item is one column over all its waves, so they must be edited alike."""
+    by_column = defaultdict(list)
+    for recode in recodes:
+        for name in recode.columns:
+            by_column[" ".join(name.split())].append(recode.model_copy(update={"columns": []}))
+    by_item = []
+    for item, names in layout.columns.items():
+        first, *others = filter(None, names)
+        if unlike := [name for name in others if by_column[name] != by_column[first]]:
+            raise InputError(
+                f"Columns {listing([first, unlike[0]])} are waves of one item, but are edited "
+                "differently. List all its columns in the same entries of 'recode'."
+            )
+        by_item += [each.model_copy(update={"columns": [item]}) for each in by_column[first]]
+    return by_item
+
+
 def _by_wave(stacked: Answers, layout: Layout, item: str) -> Answers:
     """[person, wave], from the answers in an item's stack."""
     blank = np.array(-1 if are_codes(stacked) else np.nan, stacked.dtype)
@@ -198,6 +230,7 @@ def _check_one_scale(stacked: Dataset, reading: Selection, column: Column, layou
     if not len(varied):
         return
     links = [[lists_all(m.categories, [label]) for label in labels] for m in reading.merge]
+    links += [[lists_all(merge, [label]) for label in labels] for merge in column.merges]
     sets = np.vstack([shown, *links])
     reached = shown[varied[0]]
     for _ in labels:

@@ -7,8 +7,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from latentia.data.cells import Cells, answer_key, as_number, fold
-from latentia.data.labels import natural_key
+from latentia.data.cells import Cells, answer_key, as_number, fold, natural_key
 from latentia.data.scales import score_labels
 from latentia.data.wave_names import PHASES
 

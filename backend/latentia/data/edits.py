@@ -1,0 +1,44 @@
+"""Changes to a codebook, as data that can be saved and used again on the next export."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Treatment = Literal["categorical", "ordinal", "continuous"]
+
+
+class Recode(BaseModel):
+    """What to change in a column or a block. Its parts apply in the order of the fields."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    columns: list[str] = Field(min_length=1)
+    split: bool = Field(
+        default=False,
+        description="Add a yes/no column 'name [option]' for each option of a select-all column.",
+    )
+    missing: list[str] = Field(default=[], description="Codes that mean 'no answer'.")
+    valid: list[str] = Field(default=[], description="Codes that are real answers.")
+    order: list[str] = Field(default=[], description="The scale, lowest answer first.")
+    reverse: bool = Field(default=False, description="Turn the scale round.")
+    merge: list[list[str]] = Field(default=[], description="Groups of categories to read as one.")
+    type: Treatment | Literal["text"] | None = Field(
+        default=None, description="How to model it by default. Text is never an item."
+    )
+
+
+class Edits(BaseModel):
+    """How the cells are to be understood, whatever is then fitted to them."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    decimal: list[str] = Field(
+        default=[], description="Columns in which '1,3' or '1.200' is a decimal number."
+    )
+    thousands: list[str] = Field(
+        default=[], description="Columns in which '1,200' or '1.200' is twelve hundred."
+    )
+    recode: list[Recode] = Field(default=[], description="Changes to columns, applied in turn.")
+    only: dict[str, list[str]] = Field(
+        default={}, description="By column, the values to keep. Other rows are left out."
+    )
