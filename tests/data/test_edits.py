@@ -160,3 +160,12 @@ def test_edits_reach_a_panel_even_if_a_wave_lacks_their_category():
     assert collect_panel(dataset, selection).items[0].categories == ["1", "2", "3 + 4"]
     edited = apply_edits(dataset, Edits(recode=[Recode(columns=both, reverse=True)]))
     assert collect_panel(edited, PanelSelection(waves=waves)).items[0].categories == list("4321")
+
+
+def test_an_option_may_have_commas_in_it():
+    post = "Yes, by post, at home"
+    answers = ["Phone", post, f"Phone, {post}", f"{post}, Web", "Web", "Phone, Web"]
+    edits = Edits(recode=[Recode(columns=["q"], split=True)])
+    edited = apply_edits(read_dataset(pd.DataFrame({"q": answers * 2})), edits)
+    assert edited.table.schema.names == ["q", "q [Phone]", "q [Web]", f"q [{post}]"]
+    assert edited.cells(f"q [{post}]").tolist()[:5] == ["No", "Yes", "Yes", "Yes", "No"]

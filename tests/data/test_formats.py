@@ -105,6 +105,7 @@ def test_spss_labels_and_declared_missing_values(tmp_path):
             "age": [*range(53, 91), 53, 99],
             "score": [*np.arange(1.001, 39), 3, 0],
             "sex": ["f", "m", "m", "x"] * 10,
+            "id": np.arange(40.0) + 114_000_000_001,
         }
     )
     pyreadstat.write_sav(
@@ -119,7 +120,8 @@ def test_spss_labels_and_declared_missing_values(tmp_path):
         missing_ranges={"q": [{"lo": 6, "hi": 7}], "score": [0], "sex": ["x"]},
     )
     dataset = read_dataset(path)
-    q, age, score, sex = dataset.codebook.columns
+    q, age, score, sex, _ = dataset.codebook.columns
+    assert dataset.cells("id")[0] == "114000000001"
     assert labels(q) == ["1 = Always", "2", "3", "4", "5 = Never"]
     assert [c.label for c in q.missing_codes] == ["6 = No car (missing)", "7 (missing)"]
     assert (age.kind, age.n_missing, score.kind, score.n_missing) == ("continuous", 1) * 2

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from latentia.data.cells import Cells, fold, is_non_answer, natural_key, spread
+from latentia.data.cells import Cells, as_number, fold, is_non_answer, natural_key, spread
 from latentia.data.codebook import Category, Choices, Column
 from latentia.data.limits import MAX_CATEGORIES
 
@@ -19,31 +19,37 @@ _NO, _YES = "No", "Yes"
 def find_choices(cells: Cells, sure: bool) -> Choices | None:
     """The options, if the cells list any. If `sure`, they need not look like recurring options."""
     texts = cells.drop_null().cast(pa.string())
+    first = (texts if sure else texts[:_FIRST_TEXTS]).unique().to_pylist()
     for separator in ";|,":
-        if not pc.match_substring(texts[:_FIRST_TEXTS], separator).true_count and not sure:
+        if not any(separator in text for text in first):
             continue
-        first = texts[:_FIRST_TEXTS].unique().to_pylist()
-        if not (sure or _recur([_options(text, separator) for text in first])):
-            continue
-        tally = texts.value_counts()
-        if len(tally) > _MAX_COMBINATIONS or not pc.match_substring(texts, separator).true_count:
-            continue
-        counts: Counter[str] = Counter()
-        spelling: dict[str, str] = {}
-        n_answers = 0
-        for text, count in sorted((e["values"], e["counts"]) for e in tally.to_pylist()):
-            options = _options(text, separator)
-            for key, label in options.items():
-                spelling.setdefault(key, label)
-            counts.update(dict.fromkeys(options, count))
-            n_answers += count * bool(options)
-        keys = sorted((key for key, _ in counts.most_common(MAX_CATEGORIES)), key=natural_key)
-        return Choices(
-            separator=separator,
-            options=[Category(label=spelling[key], count=counts[key]) for key in keys],
-            n_answers=n_answers,
-        )
+        if sure or _recur([_options(text, separator) for text in first]):
+            tally = texts.value_counts()
+            return _count(tally, separator) if len(tally) <= _MAX_COMBINATIONS else None
     return None
+
+
+def _count(tally: Cells, separator: str) -> Choices:
+    counts: Counter[str] = Counter()
+    neighbours: Counter[tuple[str, str]] = Counter()
+    spelling: dict[str, str] = {}
+    n_answers = 0
+    for text, count in sorted((each["values"], each["counts"]) for each in tally.to_pylist()):
+        options = _options(text, separator)
+        for key, label in options.items():
+            spelling.setdefault(key, label)
+            counts[key] += count
+        neighbours.update(dict.fromkeys(pairwise(options), count))
+        n_answers += count * bool(options)
+    # Parts that never appear apart are one option with a comma in it: "Yes, by post".
+    for (before, after), count in reversed(neighbours.items()):
+        inseparable = count == counts[before] == counts[after]
+        if inseparable and separator == "," and as_number(after) is None:
+            spelling[before] += f", {spelling[after]}"
+            del counts[after]
+    keys = sorted((key for key, _ in counts.most_common(MAX_CATEGORIES)), key=natural_key)
+    options_found = [Category(label=spelling[key], count=counts[key]) for key in keys]
+    return Choices(separator=separator, options=options_found, n_answers=n_answers)
 
 
 def option_columns(
@@ -80,7 +86,8 @@ def option_cells(cells: Cells, choices: Choices, blank_is_no: bool) -> list[Cell
     ]
     unanswered = ~spread(np.array(answered), cells, False)
     columns = []
-    for key in (fold(option.label) for option in choices.options):
+    for option in choices.options:
+        key, *_ = _options(option.label, choices.separator) or [fold(option.label)]
         ticks = spread(np.array([key in options for options in listed], np.int32), cells, 0)
         columns.append(
             pa.DictionaryArray.from_arrays(pa.array(ticks, mask=unanswered), [_NO, _YES])

@@ -53,5 +53,5 @@ def series_cells(series: pd.Series) -> Cells:
     except UnicodeError as error:
         raise InputError(
             f"Column {quote(str(series.name))} holds bytes that are not UTF-8 text. "
-            "Decode the column, or leave it out of the data frame."
+            "Decode the column, or leave it out."
         ) from error

@@ -62,7 +62,9 @@ def _serve() -> None:
     except MemoryError:
         raise
     except Exception as error:  # each library fails in ways of its own
-        outcome = _unreadable(name, f"it is damaged or locked ({quote(str(error), 100)})")
+        outcome = _unreadable(
+            name, f"it is damaged, locked or too large ({quote(str(error), 100)})"
+        )
     with results:
         pickle.dump(outcome, results, pickle.HIGHEST_PROTOCOL)
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import pyreadstat
 
 from latentia.data.cells import DECLARED_MISSING, Cells, is_non_answer, number_label
-from latentia.data.codes import MAX_SCALE_POINTS
+from latentia.data.codes import MAX_SCALE_POINTS, are_whole
 from latentia.data.frames import series_cells
 from latentia.data.limits import MAX_ROWS, check_shape, check_unpacked
 from latentia.data.marks import plain_decimals
@@ -21,31 +21,31 @@ Code = float | str
 
 
 def read_sav(path: Path, name: str, reading: Reading) -> Table:
-    return _read(pyreadstat.read_sav, path, name, reading)
+    return _read(pyreadstat.read_sav, path, name, reading, "pandas")
 
 
 def read_dta(path: Path, name: str, reading: Reading) -> Table:
-    return _read(pyreadstat.read_dta, path, name, reading)
+    # In a data frame, pyreadstat gives 0 for a blank that follows .a in a column of integers.
+    return _read(pyreadstat.read_dta, path, name, reading, "dict")
 
 
 def read_sas7bdat(path: Path, name: str, reading: Reading) -> Table:
-    return _read(pyreadstat.read_sas7bdat, path, name, reading)
+    return _read(pyreadstat.read_sas7bdat, path, name, reading, "dict")
 
 
-def _read(read: Any, path: Path, name: str, reading: Reading) -> Table:
+def _read(read: Any, path: Path, name: str, reading: Reading, form: str) -> Table:
     encoding = reading.encoding and reading.encoding.replace("iso8859", "iso-8859")  # for iconv
     _, about = read(path, metadataonly=True, encoding=encoding)
     n_rows = about.number_rows or 0  # a file need not say
     check_shape(name, n_rows, about.number_columns)
     check_unpacked(name, n_rows * sum(about.variable_storage_width.values()))
     limit = 0 if n_rows else MAX_ROWS + 1
-    # As a data frame, pyreadstat gives 0 for a blank that follows .a in a column of integers.
     columns, about = read(
-        path, user_missing=True, encoding=encoding, row_limit=limit, output_format="dict"
+        path, user_missing=True, encoding=encoding, row_limit=limit, output_format=form
     )
     cells = [
         _cells(
-            pd.Series(columns.pop(column)),
+            pd.Series(columns[column]),
             about.variable_value_labels.get(column, {}),
             about.missing_ranges.get(column, []),
             about.missing_user_values.get(column, []),
@@ -66,7 +66,14 @@ def _cells(
     """`ranges` are SPSS's missing values. `letters` are Stata's and SAS's: 'd' for .d."""
     lettered = series.isin(letters)
     values = pd.to_numeric(series.mask(lettered)) if letters else series
-    cells = series_cells(values.astype("float32") if single else values)
+    if (
+        values.dtype.kind == "f"
+        and are_whole(values.dropna().to_numpy())
+        and values.abs().max() < 2**53
+    ):
+        cells = series_cells(values.astype("Int64"))  # or a long ID would be shown as 1.2e+10
+    else:
+        cells = series_cells(values.astype("float32") if single else values)
     codes = [] if not (labels or ranges) else values.dropna().unique().tolist()
     missing = {code for code in codes if any(r["lo"] <= code <= r["hi"] for r in ranges)}
     shown = {code: _labelled(code, labels.get(code)) for code in codes if code in labels}

@@ -101,7 +101,7 @@ _OPPOSITES = {"difficult": "easy", "false": "true", "oppose": "support", "negati
 _CODE = r"([-+]?\d{1,3})"
 _CODED = re.compile(
     rf"{_CODE}(?: ?[-=:.)] ?(?=\D)(?![ $€£]*\d).+| ?= ?.+|[.:)] .+| \(.+\))?"
-    rf"|[(\[]{_CODE}[)\]].*|.*\({_CODE}\)"
+    rf"|[(\[]{_CODE}[)\]].*|.*\({_CODE}\)|(-?\d+(?:\.\d+)?) = .+"
 )
 _LOOSELY_CODED = re.compile(rf"{_CODE} (\D+)")
 _SIGNS = re.compile(r"\++|-+|[0o±]|\+/?-|-/\+")
@@ -139,7 +139,7 @@ def _graded_ranks(labels: list[str]) -> Ranks:
 def _coded_ranks(labels: list[str]) -> Ranks:
     """'1 - Never', 'Never (1)', a bare '2', and '1 Never' where that cannot be an amount."""
     codes = {
-        label: float(match[1] or match[2] or match[3])
+        label: float(match[1] or match[2] or match[3] or match[4])
         for label in labels
         if (match := _CODED.fullmatch(label))
         and not is_period(re.split(r"[- ]", label + " ")[1])  # "2-week"
