@@ -9,22 +9,26 @@ if TYPE_CHECKING:
     from latentia.api.comparisons import Compared, compare
     from latentia.api.fits import Fit, example, fit
     from latentia.api.panels import Panel, panel, preview
+    from latentia.api.survey import Survey, read
 
 __all__ = [
     "Compared",
     "Fit",
     "InputError",
     "Panel",
+    "Survey",
     "compare",
     "example",
     "fit",
     "panel",
     "preview",
+    "read",
 ]
 _HOMES = {
     "comparisons": ("Compared", "compare"),
     "fits": ("Fit", "example", "fit"),
     "panels": ("Panel", "panel", "preview"),
+    "survey": ("Survey", "read"),
 }
 
 

@@ -14,7 +14,7 @@ from latentia.analyses.spec import MAX_DRAWS
 from latentia.api.settings import make_spec
 from tests.conftest import wait_until
 from tests.oracles import survey
-from tests.server.support import WAVES, markov_loglik, panel
+from tests.server.support import ITEMS, WAVES, export, markov_loglik, panel
 from tests.server.support import survey as two_classes
 
 
@@ -268,3 +268,37 @@ def test_panels_are_compared_by_the_test_that_is_valid(chain):
 def test_what_a_panel_cannot_give_is_refused(chain, ask, message):
     with pytest.raises(latentia.InputError, match=message):
         ask(chain)
+
+
+def test_what_was_read_carries_its_edits_into_every_analysis(tmp_path):
+    export().to_csv(tmp_path / "export.csv", index=False, sep="|")
+    settings = {"missing": 9, "reverse": "q1", "only": {"finished": "yes"}, "items": ITEMS}
+    read = latentia.read(tmp_path / "export.csv", delimiter="|", keep="email", **settings)
+    assert (read.flow.n, read.question) == (280, None)
+    assert read.rows(1).loc[0, ["q1", "email"]].tolist() == ["9", "person0@example.org"]
+    read.save_codebook(tmp_path / "edits.json")
+    fits = [
+        latentia.fit(read, classes=1),
+        latentia.fit(export(), classes=1, **settings),
+        latentia.fit(export(), ITEMS, 1, codebook=tmp_path / "edits.json"),
+        latentia.fit(export(), ITEMS, 1, codebook=read.edits),
+        latentia.compare(read, by="treatment", classes=1).results[0],
+    ]
+    expected = export()["q1"][20:].value_counts()[[5, 4, 3, 2, 1]].tolist()
+    assert [fit.items[0].counts for fit in fits] == [expected] * len(fits)
+
+
+def test_read_reports_a_question_but_refuses_bad_edits():
+    read = latentia.read(export())
+    assert (read.flow, read.question[:24]) == (None, "Column 'q1' contains '9'")
+    with pytest.raises(latentia.InputError, match="read already"):
+        latentia.fit(read, keep="email")
+    with pytest.raises(latentia.InputError, match="cannot be reversed"):
+        latentia.read(export(), reverse="sport")
+    with pytest.raises(latentia.InputError, match="'shet' is not a known setting"):
+        latentia.read(export(), shet="One")
+
+
+def test_a_panel_takes_edits():
+    read = latentia.read(panel(), reverse=WAVES)
+    assert latentia.panel(read, classes=1).items[0].categories == ["yes", "no"]

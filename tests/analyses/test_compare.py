@@ -101,6 +101,11 @@ def test_structures_compete_in_one_group():
         ({"items": ITEMS[:4]}, "different items"),
         ({"merge": [4, 5]}, "merge"),
         ({"missing": 3}, "missing"),
+        ({"recode": {"columns": "q2", "missing": 3}}, "missing"),
+        ({"recode": {"columns": "q2", "merge": [4, 5]}}, "merge"),
+        ({"recode": {"columns": "q2", "order": [2, 1, 3, 4, 5], "type": "ordinal"}}, None),
+        ({"recode": {"columns": "region", "missing": "east"}}, None),
+        ({"reverse": "q2"}, None),
         ({"weight": "w"}, "weight"),
         ({"items": ITEMS[::-1], "seed": 2, "cluster": "region"}, None),
         ({"dependent": ("q1", "q2")}, None),
@@ -154,6 +159,45 @@ def test_another_order_gives_a_continuous_item_other_numbers(frame, treat, n_gro
         for order in (["north", "east", "coast"], ["east", "north", "coast"])
     ]
     assert len(latentia.compare(fits).groups) == n_groups
+
+
+@pytest.mark.parametrize(
+    ("edit", "n_groups", "names"),
+    [
+        ({"reverse": True}, 1, ["None reversed", "1 reversed"]),
+        ({"order": [2, 1, 3, 4, 5]}, 2, ["None reordered", "1 reordered"]),
+        ({"missing": 3}, 2, ["No further missing codes", "3 missing"]),
+    ],
+)
+def test_only_a_reversal_leaves_a_continuous_item_comparable(frame, edit, n_groups, names):
+    fits = [
+        latentia.fit(frame, ITEMS, 2, treat="continuous", starts=5, recode=recode)
+        for recode in ([], {"columns": "q1", **edit})
+    ]
+    found = latentia.compare(fits)
+    assert (len(found.groups), [fit.label for fit in found.fits]) == (n_groups, names)
+    plain, edited = (fit.models[0].loglik for fit in fits)
+    assert (edited == pytest.approx(plain)) == (n_groups == 1)
+
+
+def test_the_same_answers_are_comparable_however_they_were_asked_for(frame):
+    edit = {"columns": ITEMS, "missing": 1, "reverse": True, "merge": [4, 5]}
+    edited = latentia.fit(frame, ITEMS, 1, recode=edit)
+    plain = latentia.fit(frame, ITEMS, 1, missing=1, merge=[4, 5])
+    assert latentia.compare(edited, plain).why_not_comparable is None
+    by_merge = latentia.compare(edited, by="merge")
+    assert [fit.label for fit in by_merge.fits] == ["Not merged", "10 categories merged"]
+    assert [fit.models[0].n_parameters for fit in by_merge.fits] == [15, 10]
+
+
+def test_panels_with_other_edits_are_not_ranked(frame):
+    fits = [
+        latentia.panel(frame, ITEMS, 1, recode={"columns": ITEMS, "missing": code})
+        for code in (1, 5)
+    ]
+    found = latentia.compare(fits)
+    assert [fit.label for fit in found.fits] == ["1 missing", "5 missing"]
+    assert "missing" in found.why_not_comparable
 
 
 def test_a_mixed_treatment_is_compared_with_the_pure_ones(codebook):

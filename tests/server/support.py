@@ -24,6 +24,18 @@ def survey(n_rows=300):
     return frame
 
 
+def export():
+    """The survey as a platform gives it, with all that needs a decision."""
+    frame = survey()
+    frame.loc[:2, "q1"] = 9
+    return frame.assign(
+        email=[f"person{row}@example.org" for row in frame.index],
+        finished=["no"] * 20 + ["yes"] * 280,
+        media=["TV;Radio", "Radio", "TV", "Web;TV", "Web;Radio;TV", "Web"] * 50,
+        sport=["nie", "selten", "oft", "oft"] * 75,
+    )
+
+
 def panel(n_people=800):
     """Two hidden states over four waves, reported rightly nine times in ten."""
     rng = np.random.default_rng(0)

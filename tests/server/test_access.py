@@ -2,6 +2,8 @@
 
 import re
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -107,6 +109,17 @@ def test_bodies_are_limited_with_or_without_a_stated_length(server):
     response = server.api.post("/api/datasets", files={"file": ("big.csv", too_much)})
     assert "1 MB" in refusal(response, 413)
     refusal(server.api.post("/api/analyses", content=iter([too_much])), 413)
+
+
+def test_an_upload_that_is_too_large_is_refused_before_it_is_sent(server):
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
+        headers = {
+            "Authorization": f"Bearer {server.token}",
+            "Content-Type": "multipart/form-data; boundary=x",
+            "Content-Length": str(2**40),
+        }
+        connection.request("POST", "/api/datasets", headers=headers)
+        assert connection.getresponse().status == 413
 
 
 def test_no_secret_is_stored_or_logged(server, browser):

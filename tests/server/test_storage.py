@@ -129,16 +129,19 @@ def test_only_other_draws_restart_a_running_bootstrap_test(folder):
     assert not queue.renew(first)
 
 
-def test_two_tests_of_one_analysis_take_turns(folder):
+def test_two_tests_of_one_analysis_take_turns_and_the_blrt_goes_last(folder):
     queue = filled_queue(folder)
     analysis_id = finished_fit(queue)
     queue.request_test(analysis_id, "blrt", 100)
+    overtaken = queue.claim()
     queue.request_test(analysis_id, "bootstrap", 200)
+    assert queue.claim() is None
+    assert queue.make_way(overtaken)
     first = queue.claim()
-    assert (first.test.kind, queue.claim()) == ("blrt", None)
+    assert (first.test.kind, queue.claim(), queue.make_way(first)) == ("bootstrap", None, False)
     queue.finish(first, first.test.result.model_copy(update={"notes": ["tested"]}))
     second = queue.claim().test
-    assert (second.kind, second.result.notes) == ("bootstrap", ["tested"])
+    assert (second.kind, second.result.notes) == ("blrt", ["tested"])
 
 
 def test_an_expired_link_does_not_sign_in(folder):

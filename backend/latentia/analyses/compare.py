@@ -17,13 +17,14 @@ from latentia.analyses.evidence import TableFit
 from latentia.analyses.panel.recipes import RECIPES
 from latentia.analyses.panel.spec import PanelSpec, Place
 from latentia.analyses.record import Record
-from latentia.analyses.results import FitResult, Flag
+from latentia.analyses.results import FitResult, Flag, ItemSummary
 from latentia.analyses.spec import FitSpec
 from latentia.analyses.structure import check_spec
 from latentia.data.cells import answer_key
 from latentia.data.codebook import Codebook, Column
 from latentia.data.dataset import Dataset
 from latentia.data.design import read_frequencies
+from latentia.data.edits import Recode
 from latentia.data.selection import TREATMENTS, Item, Treatment, choose_columns, choose_items
 from latentia.data.wording import counted, listing
 from latentia.engine.options import Covariances, Variances
@@ -203,7 +204,7 @@ def _variants(codebook: Codebook, spec: FitSpec, by: str) -> list[FitSpec]:
     chosen = choose_columns(codebook, spec)
     names = [item.name for item, _ in chosen]
     found: list[FitSpec] = []
-    for changes in _changes(chosen, by):
+    for changes in _changes(spec, chosen, by):
         with suppress(InputError):
             variant = spec.model_copy(update={"items": names, **changes})
             check_spec(codebook, variant)
@@ -227,7 +228,7 @@ def _panel_variants(spec: PanelSpec, by: str) -> list[FitSpec]:
     return [spec.model_copy(update={"against": None, **each}) for each in changes]
 
 
-def _changes(chosen: list[tuple[Item, Column]], by: str) -> list[dict[str, Any]]:
+def _changes(spec: FitSpec, chosen: list[tuple[Item, Column]], by: str) -> list[dict[str, Any]]:
     match by:
         case "treatment":
             return [_treating_scales_as(treat, chosen) for treat in TREATMENTS]
@@ -238,7 +239,9 @@ def _changes(chosen: list[tuple[Item, Column]], by: str) -> list[dict[str, Any]]
             )
             return [{"covariances": c, "variances": v} for c, v in structures]
         case "merge":
-            return [{"merge": []}]
+            unmerged = [recode.model_copy(update={"merge": []}) for recode in spec.recode]
+            merged = any(item.merged for item, _ in chosen)
+            return [{"merge": [], "recode": unmerged}] if merged else []
         case _:
             return [{"dependent": []}]
 
@@ -273,12 +276,52 @@ def _traits(codebook: Codebook, spec: FitSpec) -> list[str]:
             if isinstance(spec, PanelSpec)
             else _item_traits(spec, choose_items(codebook, spec))
         ),
+        *_edit_traits(spec),
         counted(len(spec.dependent), "dependent pair") if spec.dependent else "no dependent pairs",
         "; ".join(f"only {column} {'/'.join(kept)}" for column, kept in spec.only.items())
         or "all rows",
         f"weighted by {spec.weight}" if spec.weight else "unweighted",
         f"clustered by {spec.cluster}" if spec.cluster else "unclustered",
     ]
+
+
+def _edit_traits(spec: FitSpec) -> list[str]:
+    """Of the columns that are modelled, if the spec names them."""
+    modelled = _modelled_columns(spec)
+    edits = [(c, recode) for recode in spec.recode for c in _edited_columns(recode, modelled)]
+    missing = sorted({*spec.missing, *(code for _, recode in edits for code in recode.missing)})
+    turns = Counter(column for column, recode in edits if recode.reverse)
+    n_reversed = sum(n % 2 for n in turns.values())
+    n_ordered = len({column for column, recode in edits if recode.order})
+    return [
+        f"{'/'.join(missing)} missing" if missing else "no further missing codes",
+        f"{n_reversed:,} reversed" if n_reversed else "none reversed",
+        f"{n_ordered:,} reordered" if n_ordered else "none reordered",
+    ]
+
+
+def _modelled_columns(spec: FitSpec) -> set[str]:
+    if isinstance(spec, PanelSpec) and spec.waves:
+        return {name for wave in spec.waves for name in wave if name}
+    return set(spec.items or [])
+
+
+def _edited_columns(recode: Recode, among: set[str]) -> list[str]:
+    names = dict.fromkeys(" ".join(name.split()) for name in recode.columns)
+    return [name for name in names if name in among or not among]
+
+
+def _recode_text(recode: Recode) -> str:
+    parts = [
+        recode.split and "split",
+        recode.missing and f"missing {'/'.join(recode.missing)}",
+        recode.valid and f"valid {'/'.join(recode.valid)}",
+        " < ".join(recode.order),
+        recode.reverse and "reversed",
+        *map("+".join, recode.merge),
+        recode.type,
+    ]
+    return f"{listing(recode.columns, 2)} {' '.join(str(part) for part in parts if part)}"
 
 
 def _search_traits(spec: FitSpec) -> list[str]:
@@ -291,6 +334,8 @@ def _particulars(spec: FitSpec) -> list[str]:
     pairs = "; ".join(map(" with ".join, spec.dependent))
     merges = "; ".join("+".join(merge.categories) for merge in spec.merge)
     particulars = [pairs and f"dependent {pairs}", merges and f"merging {merges}"]
+    recodes = "; ".join(map(_recode_text, spec.recode))
+    particulars.append(shorten(recodes, 80, placeholder=" …") or "unedited")
     if isinstance(spec, PanelSpec):
         fixed = "; ".join(f"{_place(cell)} = {cell.value:g}" for cell in spec.fixed)
         tied = "; ".join(" = ".join(map(_place, places)) for places in spec.tied)
@@ -318,7 +363,7 @@ def _panel_traits(spec: PanelSpec) -> list[str]:
         "" if RECIPES[spec.recipe].is_manifest else spec.treat or "default treatment",
         f"{spec.variances} variances",
         f"{'no' if spec.covariances == 'zero' else spec.covariances} covariances",
-        "merged" if spec.merge else "not merged",
+        "merged" if spec.merge or any(recode.merge for recode in spec.recode) else "not merged",
     ]
 
 
@@ -368,6 +413,9 @@ def _basis(result: FitResult) -> dict[str, object]:
     """What a likelihood is the likelihood of, keyed by the words for a difference in it."""
     spec, items = result.spec, result.items
     continuous = {item.name for item in items if item.treat == "continuous"}
+    is_wide = isinstance(spec, PanelSpec) and spec.waves
+    measured = _modelled_columns(spec) if is_wide else continuous
+    edits = [(c, r) for r in spec.recode if continuous for c in _edited_columns(r, measured)]
     return {
         "use different waves": _waves(spec),
         "use different items": {item.name for item in items},
@@ -377,20 +425,41 @@ def _basis(result: FitResult) -> dict[str, object]:
         "merge categories differently": {
             (item.name, *sorted(whole.parts)) for item in items for whole in item.merged
         },
-        "read different codes as missing": [
-            set(map(answer_key, codes)) for codes in (spec.missing, spec.valid)
-        ],
         "read the same cells as different numbers": [
             set(spec.decimal),
             set(spec.thousands),
             # An order changes only the model of an ordinal item, but the data of a continuous one.
+            # A reversal only mirrors the data, which leaves their density as it is.
             spec.order if continuous else [],
+            {column: recode.order for column, recode in edits if recode.order},
         ],
         "count or weight the rows differently": (spec.frequency or None, spec.weight or None),
-        "use different rows": (
+        "use different rows": {
+            column: set(map(answer_key, kept)) for column, kept in spec.only.items()
+        },
+        "use different answers, as when other codes are read as missing": [
             result.n,
-            {column: set(map(answer_key, kept)) for column, kept in spec.only.items()},
-        ),
+            {item.name: _answers(item) for item in items},
+            # A result does not list the values of a continuous item.
+            [set(map(answer_key, codes)) for codes in (spec.missing, spec.valid) if continuous],
+            _settled_codes(edits),
+        ],
+    }
+
+
+def _answers(item: ItemSummary) -> object:
+    """How often each answer was given, in whichever way the spec asked for that."""
+    wholes = {whole.label: min(whole.parts) for whole in item.merged}
+    counts = zip(item.categories, item.counts, strict=True)
+    return item.n_missing, {answer_key(wholes.get(label, label)): n for label, n in counts if n}
+
+
+def _settled_codes(edits: list[tuple[str, Recode]]) -> dict[tuple[str, str], bool]:
+    """By column and code: whether the last edit that lists it makes it missing."""
+    return {
+        (column, answer_key(code)): code in recode.missing
+        for column, recode in edits
+        for code in recode.missing + recode.valid
     }
 
 

@@ -10,14 +10,13 @@ from latentia.analyses.compare import By, Comparison, PanelBy, check_count
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.progress import Listener
 from latentia.analyses.spec import FitSpec
-from latentia.api.fits import Data, Fit
+from latentia.api.fits import Fit
 from latentia.api.kinds import runnable_variants
 from latentia.api.nesting import Tested, Tester, models_table, tests_table
 from latentia.api.panels import Panel, result_type
-from latentia.api.settings import make_spec
+from latentia.api.survey import Data, prepare
 from latentia.api.terminal import Terminal, as_text
 from latentia.data.dataset import Dataset
-from latentia.data.reader import read_dataset
 from latentia.data.wording import listing
 from latentia.errors import InputError
 from latentia.report.advice import advice
@@ -106,9 +105,9 @@ def compare(
             "Give compare() either several fits alone, or one fit or data set and 'by'. "
             f"The choices for 'by' are {listing(ways, len(ways))}."
         )
-    dataset = fits[0]._dataset if fits else read_dataset(given[0])
+    data, base = (fits[0]._dataset, dict(fits[0].spec)) if fits else (given[0], {})
     kind = type(fits[0].spec) if fits else PanelSpec if by in get_args(PanelBy) else FitSpec
-    spec = make_spec({**(dict(fits[0].spec) if fits else {}), **settings}, kind)
+    dataset, spec = prepare(data, base | settings, kind)
     run = result_type(spec).run
     results = [
         fits[0] if fits and variant == fits[0].spec else run(dataset, variant, workers)

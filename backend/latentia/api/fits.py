@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterable
 from numbers import Integral
-from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
@@ -18,16 +17,15 @@ from latentia.analyses.results import ClassModel, FitResult, Progress
 from latentia.analyses.spec import Draws, FitSpec
 from latentia.api.choice import Choice
 from latentia.api.display import show_advice, show_fit, show_sample, show_tables
-from latentia.api.settings import make_spec, read_draws, readable_errors, spell
+from latentia.api.settings import read_draws, readable_errors, spell
+from latentia.api.survey import Data, prepare
 from latentia.api.terminal import Terminal, as_text
 from latentia.data.dataset import Dataset
-from latentia.data.reader import read_dataset
 from latentia.errors import InputError
 from latentia.report.classes import fitted_model
 from latentia.report.model_tables import model_tables
 from latentia.report.table import Table
 
-Data = pd.DataFrame | str | Path
 Which = int | ClassModel  # a number of classes, or the model that has it
 
 
@@ -114,10 +112,10 @@ def fit(
     workers: int | None = None,
     **settings: Any,
 ) -> Fit:
-    """Fit one model for each number of `classes` to a data frame or a file.
+    """Fit one model for each number of `classes` to a data frame, a file or what `read` gave.
 
     `items` defaults to the columns that look like items, and `workers` to all cores. The `settings`
-    are the other fields of the spec:
+    are those of `read`, and the other fields of the spec:
 
     - the items: `treat`, `categorical`, `ordinal`, `continuous`, `merge`
     - their cells: `missing`, `valid`, `order`, `decimal`, `thousands`
@@ -127,8 +125,8 @@ def fit(
 
     Raises InputError if the data or the settings cannot be used.
     """
-    spec = make_spec({"items": items, "classes": classes, **settings}, FitSpec)
-    return Fit.run(read_dataset(data), spec, workers)
+    dataset, spec = prepare(data, {"items": items, "classes": classes, **settings}, FitSpec)
+    return Fit.run(dataset, spec, workers)
 
 
 def example(name: str = "student-life") -> pd.DataFrame:

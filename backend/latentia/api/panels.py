@@ -13,13 +13,13 @@ from latentia.analyses.panel.results import PanelModel, PanelResult, Preview
 from latentia.analyses.panel.spec import Block, Layout, PanelSpec, Unit
 from latentia.analyses.spec import FitSpec
 from latentia.api.display import show_preview
-from latentia.api.fits import Data, Fit, Which, number_of
+from latentia.api.fits import Fit, Which, number_of
 from latentia.api.frames import Figure, block_frame, cell_frame
 from latentia.api.kinds import Assumption
 from latentia.api.nesting import Tested, Tester
 from latentia.api.settings import DEFAULT_DRAWS, check_choice, make_spec
+from latentia.api.survey import Data, prepare
 from latentia.api.terminal import as_text
-from latentia.data.reader import read_dataset
 from latentia.errors import InputError
 from latentia.report.classes import fitted_model
 
@@ -139,8 +139,8 @@ def panel(
 
     Raises InputError if the data or the settings cannot be used.
     """
-    spec = make_spec({"waves": waves, "classes": classes, **settings}, PanelSpec)
-    return Panel.run(read_dataset(data), spec, workers)
+    dataset, spec = prepare(data, {"waves": waves, "classes": classes, **settings}, PanelSpec)
+    return Panel.run(dataset, spec, workers)
 
 
 def preview(
@@ -150,5 +150,5 @@ def preview(
     **settings: Any,
 ) -> Planned:
     """The matrices, parameters and df that `panel` would fit, without fitting them."""
-    spec = make_spec({"waves": waves, "classes": classes, **settings}, PanelSpec)
-    return Planned(**dict(preview_spec(read_dataset(data), spec)))
+    dataset, spec = prepare(data, {"waves": waves, "classes": classes, **settings}, PanelSpec)
+    return Planned(**dict(preview_spec(dataset, spec)))

@@ -8,19 +8,19 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from latentia.analyses.spec import MAX_DRAWS, Draws, FitSpec
+from latentia.analyses.spec import MAX_DRAWS, Draws
 from latentia.api.constraints import read_setting, read_tie
 from latentia.data.selection import TREATMENTS
 from latentia.data.wording import listing
 from latentia.errors import InputError
 from latentia.report.validation import describe_invalid
 
-COLUMN_LISTS = ("items", *TREATMENTS, "decimal", "thousands")
+COLUMN_LISTS = ("items", *TREATMENTS, "decimal", "thousands", "split", "reverse", "keep")
 CODE_LISTS = ("missing", "valid")
 DEFAULT_DRAWS = 200  # of a bootstrap of G²
 _COLUMNS = ("frequency", "weight", "cluster", "id", "wave", "group")
 
-Spec = TypeVar("Spec", bound=FitSpec)
+Spec = TypeVar("Spec", bound=BaseModel)
 
 
 def make_spec(settings: Mapping[str, Any], kind: type[Spec]) -> Spec:
@@ -63,7 +63,7 @@ def readable_errors(place: str = "") -> Iterator[None]:
 
 
 def _plain(name: str, value: Any) -> Any:
-    if name in COLUMN_LISTS + CODE_LISTS:
+    if name in (*COLUMN_LISTS, *CODE_LISTS, "names"):
         return _names(value)
     if name in _COLUMNS and _is_collection(value):
         raise InputError(f"'{name}' takes one column's name. Add the values to the data.")
@@ -92,6 +92,8 @@ def _plain(name: str, value: Any) -> Any:
             return [_pair(_names(pair)) for pair in _groups(value)]
         case "order", _:
             return [_names(scale) for scale in _groups(value)]
+        case "recode", _:
+            return [_recode(each) if isinstance(each, Mapping) else each for each in _many(value)]
         case "merge", _:
             return [merge for group in _groups(value) for merge in _merges(group)]
     return value
@@ -101,6 +103,11 @@ def _pair(names: list[str]) -> list[str]:
     if len(names) != 2:
         raise InputError(f"'dependent' takes pairs of items, but got {names}. Give two at a time.")
     return names
+
+
+def _recode(fields: Mapping[str, Any]) -> dict[str, Any]:
+    lists = {key: _names(fields[key]) for key in ("columns", *CODE_LISTS, "order") if key in fields}
+    return {**fields, **lists, "merge": list(map(_names, _groups(fields.get("merge", []))))}
 
 
 def _merges(value: Any) -> list[dict[str, Any]]:

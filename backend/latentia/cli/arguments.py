@@ -13,24 +13,43 @@ from pydantic import JsonValue, TypeAdapter
 
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.spec import FitSpec
+from latentia.api.edits import spell_out
 from latentia.api.kinds import AnySpec
 from latentia.api.settings import CODE_LISTS, COLUMN_LISTS, make_spec, readable_errors
+from latentia.api.survey import load
+from latentia.cli.options import READING
 from latentia.data.codebook import Codebook
+from latentia.data.dataset import Dataset
 from latentia.data.merging import Merge
+from latentia.data.wording import quote
 from latentia.errors import InputError
 
 _FLAGS = {"waves": "wave", "fixed": "fix", "tied": "tie"}
-_NOT_ASKED = ("", "-")
+_NOT_ASKED = ("", "-", "null")
+_DELIMITERS = {"tab": "\t", "space": " "}
+
+
+def read_file(path: Path, options: Mapping[str, Any]) -> tuple[Dataset, dict[str, Any]]:
+    """The data, and the options that are not about reading them."""
+    rest = dict(options)
+    typed = {name: rest.pop(name) for name in READING}
+    if typed.pop("no_header"):
+        if typed["header"]:
+            raise InputError("Both --header and --no-header are given. Remove one of the two.")
+        typed["header"] = 0
+    names = typed["names"] or []
+    # A list in the manner of Mplus has no quotes, and may hold ranges and comments.
+    typed["names"] = parse_list(names) if any('"' in text for text in names) else names or None
+    typed["keep"] = parse_list(typed["keep"] or [])
+    typed["delimiter"] = _DELIMITERS.get(typed["delimiter"], typed["delimiter"])
+    return load(path, typed)[0], rest
 
 
 def parse_spec(
     options: Mapping[str, Any], codebook: Codebook, base: FitSpec | None = None
 ) -> FitSpec:
     """From options named like the spec's fields, which override those of any `base`."""
-    columns = {column.name for column in codebook.columns}
-    given = {
-        name: _parse(name, typed, columns) for name, typed in options.items() if is_given(typed)
-    }
+    given = parse_settings(options, codebook)
     match given.get("waves"):
         case [[str(column)]]:  # A panel never has only one wave.
             given |= {"waves": None, "wave": column}
@@ -39,12 +58,25 @@ def parse_spec(
                 "--wave is given only once. Give it once for each wave, as in "
                 "--wave a1,b1 --wave a2,b2, or name the one column of long data that has the wave."
             )
+    settings = spell_out({**dict(base or {}), **given}, codebook)
     kind = (
-        type(base) if base else FitSpec if given.keys() <= set(FitSpec.model_fields) else PanelSpec
+        type(base)
+        if base
+        else FitSpec
+        if settings.keys() <= set(FitSpec.model_fields)
+        else PanelSpec
     )
-    if misplaced := [name for name in given if name not in kind.model_fields]:
+    if misplaced := [name for name in settings if name not in kind.model_fields]:
         raise not_a_panel(flag(misplaced[0]))
-    return make_spec({**dict(base or {}), **given}, kind)
+    return make_spec(settings, kind)
+
+
+def parse_settings(options: Mapping[str, Any], codebook: Codebook) -> dict[str, Any]:
+    """Those that were given."""
+    columns = {column.name for column in codebook.columns}
+    return {
+        name: _parse(name, typed, columns) for name, typed in options.items() if is_given(typed)
+    }
 
 
 def read_spec(path: Path) -> FitSpec:
@@ -109,9 +141,37 @@ def parse_list(values: list[str], known: Collection[str] = ()) -> list[str]:
 
 def parse_merge(text: str, columns: Collection[str]) -> Merge:
     """Read '1,2' or '1,2@q1,q2'. An @ within double quotes is part of a category."""
-    found = re.fullmatch(r'((?:"[^"]*"|[^@])*+)@(.*)', text)
-    categories, items = (found[1], parse_list([found[2]], columns)) if found else (text, None)
+    categories, items = _addressed(text, columns)
     return Merge(categories=parse_list([categories]), items=items)
+
+
+def parse_recode(text: str, columns: Collection[str]) -> dict[str, Any]:
+    """Read 'missing=9,-1;reverse@q1,q2'."""
+    edits, names = _addressed(text, columns)
+    parts = re.findall(r'(?:"[^"]*"|[^;])+', edits)
+    fields: dict[str, Any] = {"columns": names}
+    for part in parts:
+        name, _, value = map(str.strip, part.partition("="))
+        match name, parse_list([value]):
+            case "split" | "reverse", []:
+                fields[name] = True
+            case "type", [kind]:
+                fields[name] = kind
+            case "missing" | "valid" | "order", [_, *_] as codes:
+                fields.setdefault(name, []).extend(codes)
+            case "merge", [_, *_] as codes:
+                fields.setdefault(name, []).append(codes)
+            case _:
+                raise InputError(
+                    f"--recode has no edit {quote(part)}. The edits are split, missing=CODES, "
+                    "valid=CODES, order=LOW,...,HIGH, reverse, merge=1,2 and type=TYPE."
+                )
+    if not (names and parts):
+        raise InputError(
+            f"--recode cannot be {quote(text)}. Give edits and their columns, "
+            "as in 'missing=9;reverse@q1,q2'."
+        )
+    return fields
 
 
 def check_output(path: Path, inputs: Collection[Path]) -> None:
@@ -129,7 +189,13 @@ def check_output(path: Path, inputs: Collection[Path]) -> None:
             return
     except OSError as error:
         finding = str(error.strerror)
-    raise InputError(f"The classes cannot be saved as {path}: {finding}. Choose another path.")
+    raise InputError(f"Nothing can be saved as {path}: {finding}. Choose another path.")
+
+
+def _addressed(text: str, columns: Collection[str]) -> tuple[str, list[str] | None]:
+    """What precedes the first @ outside double quotes, and the columns that follow it."""
+    found = re.fullmatch(r'((?:"[^"]*"|[^@])*+)@(.*)', text)
+    return (found[1], parse_list([found[2]], columns)) if found else (text, None)
 
 
 def _split(value: str, known: Collection[str]) -> list[str]:
@@ -162,11 +228,16 @@ def _parse(name: str, typed: Any, columns: Collection[str]) -> Any:
             return [parse_list([text]) for text in typed]
         case "merge":
             return [parse_merge(text, columns) for text in typed]
+        case "recode":
+            return [parse_recode(text, columns) for text in typed]
         case "only":
             return _parse_only(typed, columns)
         case "waves":
             waves = (_split(text, columns) for text in typed)
-            return [[None if name in _NOT_ASKED else name for name in wave] for wave in waves]
+            return [
+                [None if name in _NOT_ASKED and name not in columns else name for name in wave]
+                for wave in waves
+            ]
         case "equal_over_chains" | "equal_over_groups":
             return [block for block in parse_list(typed) if block != "none"]
     return typed

@@ -97,7 +97,31 @@ def link(host: o.Host = None, port: o.Port = None, data_dir: o.DataDir = None) -
 
 
 @app.command()
-@o.takes(o.ANALYSIS, o.WORKERS, o.ID, o.OUTPUT)
+@o.takes(o.READING, {"items": o.Items}, o.CELLS)
+def describe(
+    file: o.File, save_codebook: o.SaveCodebook = None, as_json: o.Json = None, **options: Any
+) -> None:
+    """Show how a file is read: its columns and scales, the sample flow and the missing answers."""
+    from latentia.api.survey import Survey
+    from latentia.api.terminal import Terminal
+    from latentia.cli.arguments import check_output, parse_settings, read_file
+    from latentia.cli.running import print_json
+
+    if save_codebook:
+        check_output(save_codebook, [file])
+    dataset, options = read_file(file, options)
+    survey = Survey.of(dataset, parse_settings(options, dataset.codebook))
+    if save_codebook:
+        survey.save_codebook(save_codebook)
+        Terminal(stderr=True).say(f"Saved the codebook as {save_codebook}")
+    if as_json:
+        print_json(survey)
+    else:
+        survey.show(Terminal())
+
+
+@app.command()
+@o.takes(o.ANALYSIS, o.READING, o.WORKERS, o.ID, o.OUTPUT)
 def fit(file: o.File, **options: Any) -> None:
     """Fit a model for each number of classes, and weigh the evidence for each.
 
@@ -108,7 +132,7 @@ def fit(file: o.File, **options: Any) -> None:
 
 
 @app.command(epilog=o.RECIPE_LIST)
-@o.takes(o.PANEL, o.ANALYSIS, o.WORKERS, o.PANEL_OUTPUT, o.OUTPUT)
+@o.takes(o.PANEL, o.ANALYSIS, o.READING, o.WORKERS, o.PANEL_OUTPUT, o.OUTPUT)
 def panel(file: o.File, **options: Any) -> None:
     """Fit Markov models of change over time, one for each number of states.
 
@@ -124,7 +148,16 @@ def panel(file: o.File, **options: Any) -> None:
 
 
 @app.command()
-@o.takes(o.SEARCH, {"bootstrap": o.Bootstrap}, o.WORKERS, o.PANEL_OUTPUT, o.ID, o.OUTPUT)
+@o.takes(
+    o.SEARCH,
+    {"bootstrap": o.Bootstrap},
+    o.READING,
+    o.CODEBOOK,
+    o.WORKERS,
+    o.PANEL_OUTPUT,
+    o.ID,
+    o.OUTPUT,
+)
 def run(
     file: o.File,
     spec_file: Annotated[Path, _spec_argument("SPEC.json", "The analysis, as in REST.")],
@@ -137,7 +170,7 @@ def run(
 
 
 @app.command()
-@o.takes(o.ANALYSIS, o.PANEL)
+@o.takes(o.ANALYSIS, o.PANEL, o.READING)
 def compare(
     file: o.File,
     spec_files: Annotated[
@@ -157,11 +190,10 @@ def compare(
     """
     from latentia.analyses.compare import PanelBy
     from latentia.analyses.panel.spec import PanelSpec
-    from latentia.cli.arguments import parse_spec, read_spec
+    from latentia.cli.arguments import parse_spec, read_file, read_spec
     from latentia.cli.comparison import compare_specs
-    from latentia.data.reader import read_dataset
 
-    dataset = read_dataset(file)
+    dataset, options = read_file(file, options)
     default = PanelSpec() if by in get_args(PanelBy) else None
     bases = map(read_spec, spec_files) if spec_files else [default]
     specs = [parse_spec(options, dataset.codebook, base) for base in bases]
@@ -172,10 +204,10 @@ def _analyse(
     inputs: list[Path], base: "FitSpec | None", workers: int | None, **options: Any
 ) -> None:
     from latentia.cli.analysis import Output, analyse
-    from latentia.cli.arguments import parse_spec
-    from latentia.data.reader import read_dataset
+    from latentia.cli.arguments import parse_spec, read_file
 
-    dataset = read_dataset(inputs[0])
+    dataset, options = read_file(inputs[0], options)
+    inputs = [*inputs, *filter(None, [options["codebook"]])]
     wanted = {name: options.pop(name, None) for name in o.OUTPUT | o.ID | o.PANEL_OUTPUT}
     analyse(dataset, parse_spec(options, dataset.codebook, base), workers, Output(inputs, **wanted))
 

@@ -36,7 +36,39 @@ Host = Annotated[str | None, option("ADDRESS", "The address to listen on. Defaul
 Port = Annotated[int | None, option("N", "The port, or 0 for any free one. Default: 8000.")]
 DataDir = Annotated[Path | None, option("DIR", "Where the server keeps everything.")]
 
-File = Annotated[Path, Argument(metavar="FILE", help="The answers.")]
+File = Annotated[
+    Path,
+    Argument(metavar="FILE", help="The answers: text, a workbook, SPSS, Stata, SAS or Parquet."),
+]
+Sheet = Annotated[str | None, option("NAME", "The sheet of a workbook.")]
+Skip = Annotated[int | None, option("N", "Rows of titles above the header.")]
+Header = Annotated[int | None, option("N", "Header rows.")]
+NoHeader = Annotated[bool | None, Option("--no-header", help="The same as --header 0.")]
+Names = Annotated[
+    list[str] | None, option("A,B,C", "A name for each column; or as in Mplus, 'id u1-u6'.")
+]
+Delimiter = Annotated[
+    Literal[",", ";", "|", "tab", "space"] | None,
+    option("MARK", "Between the cells of a text file: ',', ';', '|', tab or space."),
+]
+Encoding = Annotated[str | None, option("NAME", "The file's encoding, such as cp1251.")]
+Keep = Annotated[
+    list[str] | None, option("A,B", "Columns to keep although they seem to identify people.")
+]
+CodebookFile = Annotated[Path | None, option("FILE.json", "Saved edits, which apply first.")]
+Split = Annotated[
+    list[str] | None, option("A,B", "Select-all columns to split into yes/no columns.")
+]
+Reverse = Annotated[list[str] | None, option("A,B", "Columns whose scale to turn round.")]
+Recodes = Annotated[
+    list[str] | None,
+    option(
+        "EDITS@A,B",
+        "Edits to these columns only, as in 'missing=9;reverse@q1,q2'. The others are split, "
+        "valid=, order=, merge= and type=.",
+    ),
+]
+SaveCodebook = Annotated[Path | None, option("OUT.json", "Save the edits, for use as --codebook.")]
 Items = Annotated[
     list[str] | None, option("A,B,C", "The columns to model. Default: those that look like items.")
 ]
@@ -108,6 +140,7 @@ Waves = Annotated[
         "One wave's columns, with - for an item that was not asked. In long data, the column of "
         "the wave. Default: guessed.",
         "--wave",
+        "--waves",
     ),
 ]
 Person = Annotated[str | None, option("COLUMN", "The column that names the person.")]
@@ -186,6 +219,30 @@ Json = Annotated[
     bool | None, Option("--json", help="Print the whole result as JSON, and nothing else.")
 ]
 
+READING = {
+    "sheet": Sheet,
+    "skip": Skip,
+    "header": Header,
+    "no_header": NoHeader,
+    "names": Names,
+    "delimiter": Delimiter,
+    "encoding": Encoding,
+    "keep": Keep,
+}
+CODEBOOK = {"codebook": CodebookFile}
+CELLS = {
+    **CODEBOOK,
+    "missing": Missing,
+    "valid": Valid,
+    "order": Orders,
+    "decimal": Decimal,
+    "thousands": Thousands,
+    "split": Split,
+    "reverse": Reverse,
+    "recode": Recodes,
+    "only": Only,
+    "frequency": Frequency,
+}
 SEARCH = {"blrt": Blrt, "starts": Starts, "seed": Seed}
 ANALYSIS = {
     "items": Items,
@@ -195,13 +252,7 @@ ANALYSIS = {
     "ordinal": Exceptions,
     "continuous": Exceptions,
     "merge": Merges,
-    "missing": Missing,
-    "valid": Valid,
-    "order": Orders,
-    "decimal": Decimal,
-    "thousands": Thousands,
-    "only": Only,
-    "frequency": Frequency,
+    **CELLS,
     "weight": Weight,
     "cluster": Cluster,
     "variances": Variances,

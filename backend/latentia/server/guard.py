@@ -55,9 +55,11 @@ class Guard:
             return await response(scope, receive, send)
         if path == "/api/datasets":
             remedy = "Remove columns that you do not need, or raise LATENTIA_MAX_UPLOAD_MB."
-            receive = _limited(receive, self._max_upload_mb, remedy)
+            receive = _limited(request, receive, self._max_upload_mb, remedy)
         else:
-            receive = _limited(receive, MAX_JSON_MB, "Send data as a file, to /api/datasets.")
+            receive = _limited(
+                request, receive, MAX_JSON_MB, "Send data as a file, to /api/datasets."
+            )
         return await self._app(scope, receive, send)
 
     def _check_host(self, request: Request) -> None:
@@ -103,16 +105,20 @@ def _is_cross_origin(request: Request) -> bool:
     return False  # Browsers send at least one of the two with every write.
 
 
-def _limited(receive: Receive, max_mb: int, remedy: str) -> Receive:
+def _limited(request: Request, receive: Receive, max_mb: int, remedy: str) -> Receive:
     """Count the body as it arrives. Starlette's own limit cannot answer in our error format."""
-    n_bytes = 0
+    n_bytes, stated = 0, request.headers.get("content-length", "")
+
+    def check(size: float) -> None:
+        if size > max_mb * 2**20:
+            raise HTTPException(413, f"This is larger than the limit of {max_mb} MB. {remedy}")
 
     async def receive_within_limit() -> Message:
         nonlocal n_bytes
+        check(float(stated) if stated.isdecimal() else 0)  # before any of it is asked for
         message = await receive()
         n_bytes += len(message.get("body", b""))
-        if n_bytes > max_mb * 2**20:
-            raise HTTPException(413, f"This is larger than the limit of {max_mb} MB. {remedy}")
+        check(n_bytes)
         return message
 
     return receive_within_limit

@@ -42,10 +42,12 @@ class JobQueue:
         self._transaction = folder.transaction
 
     def claim(self) -> Lease | None:
-        """Lease the oldest job that is waiting. Fits go before bootstrap tests."""
+        """Lease the oldest job that is waiting. Fits go first, and the slow BLRT last."""
         lease_id = new_id()
         ready = _WAITING.where(JobRow.analysis_id.not_in(_BUSY))
-        first = ready.order_by(JobRow.kind != "fit", JobRow.created_at).limit(1)
+        first = ready.order_by(
+            JobRow.kind != "fit", JobRow.kind == "blrt", JobRow.created_at
+        ).limit(1)
         with self._transaction() as db:
             _requeue(db, JobRow.leased_until < now())
             job = db.scalar(
@@ -76,11 +78,12 @@ class JobQueue:
             return _write(db, lease, result, leased_until=now() + LEASE, **news)
 
     def make_way(self, lease: Lease) -> bool:
-        """Put a bootstrap test back in the queue if a fit is waiting. That costs no attempt."""
+        """Put a bootstrap test back in the queue if quicker work waits. That costs no attempt."""
         if lease.test is None:
             return False
+        own_bootstrap = (JobRow.kind == "bootstrap") & (JobRow.analysis_id == lease.analysis_id)
         with self._transaction() as db:
-            if not db.scalar(_WAITING.where(JobRow.kind == "fit").limit(1)):
+            if not db.scalar(_WAITING.where((JobRow.kind == "fit") | own_bootstrap).limit(1)):
                 return False
             return _write(db, lease, None, status="queued", attempts=JobRow.attempts - 1)
 

@@ -15,6 +15,9 @@ from latentia.api.choice import Choice
 from latentia.api.kinds import AnyResult, AnySpec
 from latentia.api.settings import DEFAULT_DRAWS
 from latentia.data.codebook import Codebook
+from latentia.data.edits import Edits
+from latentia.data.overview import Block, Missingness, SampleFlow
+from latentia.data.selection import Selection
 from latentia.report.fit_table import FitTable
 from latentia.server.tables import Status
 
@@ -64,7 +67,20 @@ class DatasetSummary(BaseModel):
 
 
 class DatasetDetail(DatasetSummary):
-    codebook: Codebook
+    codebook: Codebook = Field(description="With the stored edits. Its counts are of all rows.")
+    blocks: list[Block]
+
+
+class DatasetRows(BaseModel):
+    """The first rows, as they were read."""
+
+    columns: list[str]
+    rows: list[list[str | None]] = Field(description="[row][column]: null for a blank cell.")
+
+
+class DatasetFlow(BaseModel):
+    flow: SampleFlow
+    missingness: Missingness
 
 
 class AnalysisStatus(BaseModel):
@@ -132,6 +148,14 @@ class RequestBody(BaseModel):
         except PydanticSerializationError:  # JSON allows half a surrogate pair; UTF-8 does not.
             raise ValueError("The text is not valid Unicode") from None
         return self
+
+
+class NewEdits(Edits, RequestBody):
+    """They replace the stored ones."""
+
+
+class NewSelection(Selection, RequestBody):
+    """The items and rows to count."""
 
 
 class NewAnalysis(RequestBody):

@@ -24,6 +24,7 @@ from latentia.analyses.spec import Draws, FitSpec
 from latentia.api.choice import Choice
 from latentia.api.kinds import AnyResult, AnySpec
 from latentia.data.codebook import Codebook
+from latentia.data.edits import Edits
 
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
 TestKind = Literal["blrt", "bootstrap"]  # the jobs that can follow a fit
@@ -165,6 +166,8 @@ class DatasetRow(Row):
     n_rows: Mapped[int]
     n_columns: Mapped[int]
     simulated: Mapped[bool]
+    # Defaults for new analyses. The codebook and the cells stay as they were read.
+    edits: Mapped[Edits] = mapped_column(Document(Edits), default=Edits(), deferred=True)
     codebook: Mapped[Codebook] = mapped_column(Document(Codebook), deferred=True)
 
     n_analyses: ClassVar[Mapped[int]]

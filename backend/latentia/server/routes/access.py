@@ -1,6 +1,6 @@
 """What a route can ask for. Data sets and analyses are reached only through these checks."""
 
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPBearer
@@ -9,10 +9,13 @@ from sqlalchemy.orm import defer, undefer
 
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.data.dataset import Dataset
+from latentia.data.edits import Edits
 from latentia.errors import InputError
 from latentia.server.folder import DataFolder
 from latentia.server.pool import WorkerPool
 from latentia.server.tables import AnalysisRow, DatasetRow
+
+Spec = TypeVar("Spec", bound=Edits)
 
 # `Guard` has checked the token already; this only declares it in the OpenAPI schema.
 bearer_token = Depends(HTTPBearer(auto_error=False, description="From `latentia token`."))
@@ -55,7 +58,9 @@ def visible_outlines(user_id: str) -> Select[AnalysisRow]:
 
 
 def find_dataset(folder: Folder, user_id: UserId, id: str) -> DatasetRow:
-    query = visible_datasets(user_id).options(undefer(DatasetRow.codebook))
+    query = visible_datasets(user_id).options(
+        undefer(DatasetRow.codebook), undefer(DatasetRow.edits)
+    )
     with folder.transaction() as db:
         if row := db.scalar(query.where(DatasetRow.id == id)):
             return row
@@ -74,6 +79,12 @@ def find_outline(folder: Folder, user_id: UserId, id: str) -> AnalysisRow:
 def load_dataset(folder: DataFolder, dataset_id: str) -> Dataset:
     """The answers of a data set that has been found already."""
     return Dataset.load(folder.dataset_path(dataset_id))
+
+
+def with_stored_edits(spec: Spec, dataset: DatasetRow) -> Spec:
+    """A field that was sent stands, even if it is empty, so that a refit keeps its old edits."""
+    unsent = {name: edit for name, edit in dataset.edits if name not in spec.model_fields_set}
+    return spec.model_copy(update=unsent)
 
 
 def require_fit(analysis: AnalysisRow, purpose: str) -> None:

@@ -24,6 +24,7 @@ from latentia.server.routes.access import (
     require_fit,
     require_panel,
     visible_outlines,
+    with_stored_edits,
 )
 from latentia.server.schemas import (
     AnalysisDetail,
@@ -43,10 +44,11 @@ router = APIRouter(prefix="/api/analyses", tags=["analyses"], dependencies=[bear
 def start_analysis(
     folder: Folder, pool: Pool, user_id: UserId, request: NewAnalysis
 ) -> AnalysisDetail:
-    """Queue an analysis. A spec that cannot work is refused at once."""
+    """Queue an analysis, with any stored edits that it omits. A bad spec is refused at once."""
     dataset = find_dataset(folder, user_id, request.dataset_id)
-    check_analysis(load_dataset(folder, dataset.id), request.spec)
-    analysis_id = queue_analysis(folder, pool, user_id, dataset, request.spec)
+    spec = with_stored_edits(request.spec, dataset)
+    check_analysis(load_dataset(folder, dataset.id), spec)
+    analysis_id = queue_analysis(folder, pool, user_id, dataset, spec)
     return get_analysis(pool, find_analysis(folder, user_id, analysis_id))
 
 

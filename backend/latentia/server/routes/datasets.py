@@ -1,20 +1,41 @@
 """Uploaded and example data sets."""
 
-from fastapi import APIRouter, HTTPException, UploadFile
-from sqlalchemy import delete
+from typing import Annotated
+
+from fastapi import APIRouter, Form, HTTPException, Query, UploadFile
+from sqlalchemy import delete, update
 
 from latentia.analyses.examples import EXAMPLES
+from latentia.api.settings import readable_errors
+from latentia.api.survey import as_texts
+from latentia.data.editing import apply_edits
+from latentia.data.edits import Edits
+from latentia.data.overview import find_blocks, missingness, sample_flow
+from latentia.data.reading import Reading
+from latentia.data.recoding import settle_codebook
 from latentia.server.routes.access import (
     Folder,
     FoundDataset,
     UserId,
     bearer_token,
     find_dataset,
+    load_dataset,
     visible_datasets,
+    with_stored_edits,
 )
-from latentia.server.schemas import DatasetDetail, DatasetSummary, ExampleInfo
+from latentia.server.schemas import (
+    DatasetDetail,
+    DatasetFlow,
+    DatasetRows,
+    DatasetSummary,
+    ExampleInfo,
+    NewEdits,
+    NewSelection,
+)
 from latentia.server.tables import DatasetRow
 from latentia.server.uploads import store_simulated, store_upload
+
+MAX_PREVIEW_ROWS = 200
 
 router = APIRouter(prefix="/api", tags=["datasets"], dependencies=[bearer_token])
 
@@ -43,9 +64,16 @@ def add_example(folder: Folder, user_id: UserId, name: str) -> DatasetDetail:
 
 
 @router.post("/datasets", status_code=201)
-def upload_dataset(folder: Folder, user_id: UserId, file: UploadFile) -> DatasetDetail:
+def upload_dataset(
+    folder: Folder,
+    user_id: UserId,
+    file: UploadFile,
+    reading: Annotated[str | None, Form(description="A `Reading`, as JSON.")] = None,
+) -> DatasetDetail:
     """Store a file of answers. If it cannot be read, nothing is stored."""
-    dataset_id = store_upload(folder, user_id, file.filename or "", file.file)
+    with readable_errors("In 'reading': "):
+        overrides = Reading.model_validate_json(reading or "{}")
+    dataset_id = store_upload(folder, user_id, file.filename or "", file.file, overrides)
     return get_dataset(find_dataset(folder, user_id, dataset_id))
 
 
@@ -59,8 +87,44 @@ def list_datasets(folder: Folder, user_id: UserId) -> list[DatasetSummary]:
 
 @router.get("/datasets/{id}")
 def get_dataset(dataset: FoundDataset) -> DatasetDetail:
-    """A data set, with the description of each column."""
-    return DatasetDetail.model_validate(dataset)
+    """A data set, with the description of each column as the stored edits leave it."""
+    codebook = settle_codebook(dataset.codebook, dataset.edits)
+    summary = DatasetSummary.model_validate(dataset)
+    return DatasetDetail(**dict(summary), codebook=codebook, blocks=find_blocks(codebook))
+
+
+@router.get("/datasets/{id}/rows")
+def get_rows(
+    folder: Folder,
+    dataset: FoundDataset,
+    limit: Annotated[int, Query(ge=1, le=MAX_PREVIEW_ROWS)] = 20,
+) -> DatasetRows:
+    """The first rows as they were read, without any edits."""
+    table = as_texts(load_dataset(folder, dataset.id).table[:limit])
+    rows = [list(row.values()) for row in table.to_pylist()]
+    return DatasetRows(columns=table.column_names, rows=rows)
+
+
+@router.get("/datasets/{id}/edits")
+def get_edits(dataset: FoundDataset) -> Edits:
+    """What new analyses start from. Save this to use it on another export."""
+    return dataset.edits
+
+
+@router.put("/datasets/{id}/edits")
+def put_edits(folder: Folder, dataset: FoundDataset, edits: NewEdits) -> Edits:
+    """Replace the edits, if the new ones fit the data. No existing analysis changes."""
+    apply_edits(load_dataset(folder, dataset.id), edits)
+    with folder.transaction() as db:
+        db.execute(update(DatasetRow).filter_by(id=dataset.id).values(edits=edits))
+    return edits
+
+
+@router.post("/datasets/{id}/flow")
+def get_flow(folder: Folder, dataset: FoundDataset, selection: NewSelection) -> DatasetFlow:
+    """The rows that an analysis would use, and their missing answers."""
+    asked = load_dataset(folder, dataset.id), with_stored_edits(selection, dataset)
+    return DatasetFlow(flow=sample_flow(*asked), missingness=missingness(*asked))
 
 
 @router.delete("/datasets/{id}", status_code=204)

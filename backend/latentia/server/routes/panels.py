@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from latentia.analyses.panel.recipes import RECIPES
 from latentia.analyses.panel.results import NestedTest, PanelResult, Preview
 from latentia.analyses.panel.spec import Layout, Unit
+from latentia.data.editing import apply_edits
 from latentia.data.waves import PanelSelection
 from latentia.errors import InputError
 from latentia.report.classes import fitted_model
@@ -20,6 +21,7 @@ from latentia.server.routes.access import (
     load_dataset,
     require_fit,
     require_panel,
+    with_stored_edits,
 )
 from latentia.server.routes.reports import CsvResponse, ResultWithModel
 from latentia.server.schemas import ModelAddress, NewNestedTest, NewPreview, RecipeInfo
@@ -30,10 +32,11 @@ router = APIRouter(prefix="/api", tags=["panels"], dependencies=[bearer_token])
 
 @router.get("/datasets/{id}/panel-guess")
 def get_panel_guess(folder: Folder, dataset: FoundDataset) -> PanelSelection | None:
-    """The waves that the columns' names suggest, if they suggest any."""
+    """The waves that the columns' names suggest, if any, with the stored edits."""
     from latentia.data.guessing import guess_panel
 
-    return guess_panel(load_dataset(folder, dataset.id))
+    guess = guess_panel(apply_edits(load_dataset(folder, dataset.id), dataset.edits))
+    return guess and with_stored_edits(guess, dataset)
 
 
 @router.get("/recipes")
@@ -57,7 +60,7 @@ def preview_panel(folder: Folder, user_id: UserId, request: NewPreview) -> Previ
     from latentia.analyses.panel.preview import preview
 
     dataset = find_dataset(folder, user_id, request.dataset_id)
-    return preview(load_dataset(folder, dataset.id), request.spec)
+    return preview(load_dataset(folder, dataset.id), with_stored_edits(request.spec, dataset))
 
 
 @router.post("/panels/nested")

@@ -38,6 +38,7 @@ def upgrade() -> None:
         sa.Column("n_rows", sa.Integer, nullable=False),
         sa.Column("n_columns", sa.Integer, nullable=False),
         sa.Column("simulated", sa.Boolean, nullable=False),
+        sa.Column("edits", sa.Text, nullable=False),
         sa.Column("codebook", sa.Text, nullable=False),
     )
     _create(

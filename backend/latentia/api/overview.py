@@ -1,0 +1,78 @@
+"""A data set as text, the same in a terminal and in Python."""
+
+from latentia.api.terminal import Terminal
+from latentia.data.codebook import Codebook, Column
+from latentia.data.merging import pooled, scale_of
+from latentia.data.overview import Block, Missingness, SampleFlow
+from latentia.data.wording import counted, listing
+from latentia.report.table import Table, columns, row
+from latentia.report.text import format_share
+
+_LISTED = 12
+
+
+def show_source(terminal: Terminal, codebook: Codebook) -> None:
+    """The notes name the identifiers."""
+    source = codebook.source
+    size = f"{counted(codebook.n_rows, 'row')} and {counted(len(codebook.columns), 'column')}"
+    reading = source.reading.model_dump(exclude_none=True, exclude={"names", "keep"})
+    how = [f"format {source.format}", *(f"{name} {value!r}" for name, value in reading.items())]
+    terminal.say(f"{size} ({', '.join(how)}).")
+    if len(source.sheets) > 1:
+        terminal.say(f"Sheets: {listing(source.sheets, _LISTED)}")
+    for note in codebook.notes:
+        terminal.say(f"Note: {note}")
+
+
+def show_blocks(terminal: Terminal, codebook: Codebook, blocks: list[Block]) -> None:
+    by_name = {column.name: column for column in codebook.columns}
+    terminal.heading("Columns")
+    for block in blocks:
+        members = [by_name[name] for name in block.columns]
+        kinds = " or ".join(dict.fromkeys(column.treat or column.kind for column in members))
+        terminal.say(f"{', '.join(block.columns)} ({kinds})")
+        if block.categories:
+            terminal.say(f"  {_scale(block, members)}")
+        for note in dict.fromkeys(column.note for column in members if column.note):
+            names = [column.name for column in members if column.note == note]
+            whose = "" if len(names) == len(members) else f"{listing(names, 3)}: "
+            terminal.say(f"  {whose}{note}", "dim")
+
+
+def show_flow(terminal: Terminal, flow: SampleFlow, missing: Missingness) -> None:
+    steps = [
+        ("Read", flow.n_read),
+        *((f"Excluded: {each.reason}", each.n_rows) for each in flow.excluded),
+        ("Analysed", flow.n_analysed),
+    ]
+    terminal.table(
+        Table(
+            title="Sample flow",
+            columns=columns(step="", n="Rows"),
+            rows=[row(step, f"{n:,}") for step, n in steps],
+            note=f"These stand for {counted(flow.n, 'person')}.",
+        )
+    )
+    by_item = missing.by_item.items()
+    by_count = [f"{k}: {n:,}" for k, n in enumerate(missing.by_count) if n]
+    terminal.table(
+        Table(
+            title="Missing answers",
+            columns=columns(item="Item", n="People", share="Share"),
+            rows=[row(item, f"{n:,}", format_share(n / missing.n)) for item, n in by_item],
+            note=f"People by their number of missing answers: {'; '.join(by_count)}.",
+        )
+    )
+
+
+def _scale(block: Block, members: list[Column]) -> str:
+    """With the merges that any of its columns has."""
+    scale = (" < " if block.ordered else " | ").join(block.categories)
+    wholes = dict.fromkeys(
+        pooled(parts).label
+        for column in members
+        for parts in scale_of(column, column.categories)
+        if len(parts) > 1
+    )
+    merged = f" (merged: {'; '.join(wholes)})" if wholes else ""
+    return f"{scale}{merged}" if block.ordered else f"{scale}{merged} (order unknown)"

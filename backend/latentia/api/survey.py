@@ -1,0 +1,137 @@
+"""Reading data from Python, and looking at them before any fit."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pydantic import Field, PrivateAttr
+
+from latentia.analyses.record import Record
+from latentia.api.edits import spell_out, write_edits
+from latentia.api.overview import show_blocks, show_flow, show_source
+from latentia.api.settings import Spec, make_spec
+from latentia.api.terminal import Terminal, as_text
+from latentia.data.codebook import Codebook
+from latentia.data.dataset import Dataset
+from latentia.data.editing import apply_edits
+from latentia.data.edits import Edits
+from latentia.data.overview import (
+    Block,
+    Missingness,
+    SampleFlow,
+    find_blocks,
+    missingness,
+    sample_flow,
+)
+from latentia.data.reader import read_dataset
+from latentia.data.reading import Reading
+from latentia.data.recoding import settle_codebook
+from latentia.data.selection import Selection
+from latentia.data.wording import listing
+from latentia.errors import InputError
+
+
+class Survey(Record):
+    """Data as they were read and edited. Analyses take it in place of a frame or a file."""
+
+    codebook: Codebook = Field(description="With the edits. Its counts are of all rows.")
+    blocks: list[Block]
+    edits: Edits
+    flow: SampleFlow | None = None
+    missingness: Missingness | None = None
+    question: str | None = Field(default=None, description="What keeps those two from being known.")
+    _dataset: Dataset = PrivateAttr()  # unedited
+    _defaults: dict[str, Any] = PrivateAttr()  # the settings that are not edits
+
+    @classmethod
+    def of(cls, dataset: Dataset, settings: Mapping[str, Any]) -> Self:
+        selection = make_spec(spell_out(settings, dataset.codebook, pin=True), Selection)
+        edits = Edits(**{name: getattr(selection, name) for name in Edits.model_fields})
+        apply_edits(dataset, edits)  # Edits that do not fit are an error, and not a question.
+        codebook = settle_codebook(dataset.codebook, edits)
+        survey = cls(codebook=codebook, blocks=find_blocks(codebook), edits=edits)
+        survey._dataset = dataset
+        survey._defaults = selection.model_dump(
+            exclude_defaults=True, exclude={*Edits.model_fields}
+        )
+        try:
+            survey.flow = sample_flow(dataset, selection)
+            survey.missingness = missingness(dataset, selection)
+        except InputError as error:
+            survey.question = str(error)
+        return survey
+
+    def rows(self, limit: int | None = None) -> pd.DataFrame:
+        """The cells as text, as they were read and without any edits."""
+        frame: pd.DataFrame = as_texts(self._dataset.table[:limit]).to_pandas()
+        return frame
+
+    def save_codebook(self, path: str | Path) -> None:
+        """Save the edits, to give as `codebook` with another export."""
+        write_edits(self.edits, path)
+
+    def show(self, terminal: Terminal) -> None:
+        show_source(terminal, self.codebook)
+        show_blocks(terminal, self.codebook, self.blocks)
+        if self.flow and self.missingness:
+            show_flow(terminal, self.flow, self.missingness)
+        else:
+            terminal.heading("To settle before fitting")
+            terminal.say(self.question or "")
+
+    def __repr__(self) -> str:
+        return as_text(self.show)
+
+    __str__ = __repr__
+
+
+Data = Survey | pd.DataFrame | str | Path
+
+
+def read(data: pd.DataFrame | str | Path, **settings: Any) -> Survey:
+    """Read a data frame or a file once, to look at it or to fit it several times.
+
+    - the file: `sheet`, `skip`, `header`, `names`, `delimiter`, `encoding`, `keep`
+    - edits: `codebook`, `recode`, `split`, `reverse`, `decimal`, `thousands`, `only`
+    - defaults for its analyses: `items`, `frequency`, `missing`, `valid`, `order` and the like
+
+    Raises InputError if the data or the settings cannot be used.
+    """
+    return Survey.of(*load(data, settings))
+
+
+def prepare(
+    data: Data | Dataset, settings: Mapping[str, Any], kind: type[Spec]
+) -> tuple[Dataset, Spec]:
+    """The unedited data, and a spec that holds all the edits."""
+    dataset, rest = load(data, settings)
+    return dataset, make_spec(spell_out(rest, dataset.codebook), kind)
+
+
+def load(data: Data | Dataset, settings: Mapping[str, Any]) -> tuple[Dataset, dict[str, Any]]:
+    """The unedited data, and the settings that are not about reading them."""
+    rest = {name: value for name, value in settings.items() if value is not None}
+    reading = {name: rest.pop(name) for name in Reading.model_fields if name in rest}
+    if not isinstance(data, Survey | Dataset):
+        return read_dataset(data, reading=make_spec(reading, Reading)), rest
+    if late := [*reading, *(rest.keys() & {"codebook"} if isinstance(data, Survey) else [])]:
+        raise InputError(
+            f"These data have been read already. Give {listing(late)} with the file or the frame."
+        )
+    if isinstance(data, Dataset):
+        return data, rest
+    return data._dataset, {**data._defaults, **rest, "codebook": data.edits}
+
+
+def as_texts(table: pa.RecordBatch) -> pa.RecordBatch:
+    """The cells as text, null where they are blank."""
+
+    def texts(cells: pa.Array) -> pa.Array:
+        text = cells.cast(pa.string())
+        blank = pc.is_nan(cells) if pa.types.is_floating(cells.type) else pc.equal(text, "")
+        return pc.if_else(blank, None, text)
+
+    return pa.record_batch(list(map(texts, table.columns)), table.column_names)
