@@ -2,21 +2,20 @@ import { useLocation } from "preact-iso";
 import { AnalysisPage } from "./analysis/AnalysisPage";
 import { ComparisonPage } from "./comparison/ComparisonPage";
 import { PairPage } from "./comparison/PairPage";
-import { DatasetPage } from "./dataset/DatasetPage";
+import { DatasetViews } from "./data/DatasetViews";
 import { HomePage } from "./home/HomePage";
 import { isPairTopic, isTopic } from "./model/topics";
-import { PanelPage } from "./panel/PanelPage";
 import { NotFound } from "./parts/Unavailable";
+import { isDatasetView } from "./urls";
 
 /** Chooses the page. Moving between the models of an analysis keeps the page, and its scroll. */
 export function App() {
   const { path } = useLocation();
   if (path === "/") return <HomePage />;
 
-  const [, datasetId, panel] = /^\/datasets\/([^/]+)(\/panel)?$/.exec(path) ?? [];
-  if (datasetId) {
-    const Form = panel ? PanelPage : DatasetPage;
-    return <Form key={datasetId} id={datasetId} />;
+  const [, datasetId, view = "fit"] = /^\/datasets\/([^/]+)(?:\/(\w+))?$/.exec(path) ?? [];
+  if (datasetId && isDatasetView(view)) {
+    return <DatasetViews key={datasetId} id={datasetId} view={view} />;
   }
 
   const [, first, second, shown = "transitions"] =

@@ -15,6 +15,14 @@ type Received<Data> = NonNullable<
 export type DatasetSummary = Schemas["DatasetSummary"];
 export type Dataset = Schemas["DatasetDetail"];
 export type Column = Dataset["codebook"]["columns"][number];
+export type Category = Column["categories"][number];
+export type ColumnBlock = Dataset["blocks"][number];
+export type Source = Dataset["codebook"]["source"];
+export type Reading = Schemas["Reading"];
+export type Edits = Required<Schemas["Edits"]>;
+export type Recode = Schemas["Recode"];
+export type Selection = Schemas["NewSelection"];
+export type Sample = Schemas["DatasetFlow"];
 export type AnalysisSummary = Received<Schemas["AnalysisSummary"]>;
 export type Analysis = Received<Schemas["AnalysisDetail"]>;
 export type FitSpec = Received<Schemas["FitSpec"]>;
@@ -106,13 +114,20 @@ export const api = {
   examples: () => unwrap(GET("/api/examples")),
   openExample: (name: string) => unwrap(POST("/api/examples/{name}", at({ name }))),
 
-  upload(file: File) {
+  upload(file: File, reading?: Reading) {
     const form = new FormData();
     form.set("file", file);
+    if (reading) form.set("reading", JSON.stringify(reading));
     return unwrap(POST("/api/datasets", { body: { file: file.name }, bodySerializer: () => form }));
   },
   datasets: () => unwrap(GET("/api/datasets")),
   dataset: (id: string) => unwrap(GET("/api/datasets/{id}", at({ id }))),
+  rows: (id: string) => unwrap(GET("/api/datasets/{id}/rows", at({ id }))),
+  edits: (id: string) => unwrap(GET("/api/datasets/{id}/edits", at({ id }))) as Promise<Edits>,
+  saveEdits: (id: string, body: Edits) =>
+    unwrap(PUT("/api/datasets/{id}/edits", { ...at({ id }), body })),
+  sample: (id: string, body: Selection) =>
+    unwrap(POST("/api/datasets/{id}/flow", { ...at({ id }), body })),
   deleteDataset: (id: string) => unwrap(DELETE("/api/datasets/{id}", at({ id }))),
 
   startAnalysis: (dataset_id: string, spec: Spec) =>
@@ -185,6 +200,8 @@ export const api = {
       }),
     ),
 };
+
+export const codebookUrl = (id: string) => `/api/datasets/${id}/edits`;
 
 export function membershipUrl(id: string, k: number, id_column: string) {
   return `/api/analyses/${id}/models/${k}/classes.csv?${new URLSearchParams({ id_column })}`;

@@ -41,11 +41,10 @@ export function classRange(spec: Spec) {
 export const date = (iso: string) =>
   new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+export const quoted = (text: string) => `“${text}”`;
+
 export function someOf(names: string[]) {
-  const shown = names
-    .slice(0, 3)
-    .map((name) => `“${name}”`)
-    .join(", ");
+  const shown = names.slice(0, 3).map(quoted).join(", ");
   return names.length > 3 ? `${shown} and ${number(names.length - 3)} more` : shown;
 }
 
@@ -61,6 +60,7 @@ export function settingsOf(spec: Spec) {
     ),
     variances === "varying" && "varying variances",
     covariances !== "zero" && `${covariances} covariances`,
+    spec.recode?.length && count(spec.recode.length, "codebook edit"),
     merge?.length && "merged categories",
     dependent?.length && count(dependent.length, "dependent pair"),
     weight && `weighted by ${weight}`,
@@ -71,7 +71,9 @@ export function settingsOf(spec: Spec) {
 }
 
 export const rowFilters = ({ only = {} }: Pick<Spec, "only">) =>
-  Object.entries(only).map(([column, values]) => `only ${column} ${values.join(", ")}`);
+  Object.entries(only).map(
+    ([column, values]) => `only ${column} ${values.map((value) => value || "(blank)").join(", ")}`,
+  );
 
 function dynamicsOf(spec: PanelSpec) {
   const { recipe = "latent", chains = 1, markov_order = 1, measurement, fixed, tied } = spec;

@@ -3,6 +3,7 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/home.css";
 import "./styles/dataset.css";
+import "./styles/data.css";
 import "./styles/analysis.css";
 import "./styles/tables.css";
 import "./styles/fit-table.css";

@@ -8,6 +8,7 @@ import {
   type ModelAddress,
   type PanelSpec,
   type ProfileStyle,
+  type Selection,
   type Topic,
 } from "./api";
 
@@ -36,6 +37,24 @@ export const queries = {
   datasets: () => queryOptions({ queryKey: ["datasets"], queryFn: api.datasets }),
 
   dataset: (id: string) => unchanging(["dataset", id], () => api.dataset(id)),
+
+  /** Fetched together, so that the edits are those that made the columns. */
+  codebook: (id: string) =>
+    queryOptions({
+      queryKey: ["codebook", id],
+      async queryFn() {
+        const [dataset, edits] = await Promise.all([api.dataset(id), api.edits(id)]);
+        return { dataset, edits };
+      },
+      gcTime: 0,
+    }),
+
+  rows: (id: string) => unchanging(["rows", id], () => api.rows(id)),
+
+  sample: (id: string, selection: Selection) => ({
+    ...unchanging(["sample", id, selection], () => api.sample(id, selection)),
+    ...steady,
+  }),
 
   analyses: (datasetId: string) =>
     queryOptions({
@@ -151,6 +170,8 @@ async function reload(queryKey: string[]) {
   await queryClient.cancelQueries({ queryKey });
   await queryClient.invalidateQueries({ queryKey });
 }
+
+export const reloadCodebook = (id: string) => reload(queries.codebook(id).queryKey);
 
 export const reloadReports = (id: string) => reload(reports(id));
 

@@ -1,10 +1,20 @@
 import { type AnalysisSummary, isPanel, type ModelAddress, type Topic } from "./api";
 
-export const datasetUrl = (id: string) => `/datasets/${id}`;
-export const panelUrl = (id: string) => `${datasetUrl(id)}/panel`;
+const DATASET_VIEWS = ["fit", "panel", "columns", "rows", "file"] as const;
+export type DatasetView = (typeof DATASET_VIEWS)[number];
+export const isDatasetView = (text: string): text is DatasetView =>
+  DATASET_VIEWS.some((view) => view === text);
+
+export const datasetUrl = (id: string, view: DatasetView = "fit") =>
+  `/datasets/${id}${view === "fit" ? "" : `/${view}`}`;
+/** A block goes by the name of any of its columns. */
+export function columnsUrl(id: string, state: { find?: string; column?: string; block?: string }) {
+  const query = new URLSearchParams(Object.entries(state).filter(([, value]) => value)).toString();
+  return `${datasetUrl(id, "columns")}${query && `?${query}`}`;
+}
 /** The data set's form, filled in as it was for one analysis. */
 export const settingsUrl = ({ id, dataset_id, spec }: AnalysisSummary) =>
-  `${(isPanel(spec) ? panelUrl : datasetUrl)(dataset_id)}?from=${id}`;
+  `${datasetUrl(dataset_id, isPanel(spec) ? "panel" : "fit")}?from=${id}`;
 export const analysisUrl = (id: string) => `/analyses/${id}`;
 export const modelUrl = (id: string, nClasses: number, topic?: Topic) =>
   `${analysisUrl(id)}/models/${nClasses}${topic ? `/${topic}` : ""}`;

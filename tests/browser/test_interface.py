@@ -80,18 +80,17 @@ def test_doubts_are_settled_before_fitting_and_remembered(page, server):
     frame = survey()
     frame.loc[:9, "q1"] = 8
     upload(page, frame)
-    no_answer = page.get_by_role("radiogroup", name="What does “8” mean?").get_by_label("No answer")
-    button(page, "Fit models").click()
-    expect(no_answer).to_be_focused()
-    no_answer.check()
+    question = page.get_by_role("group", name="What does “8” mean?")
+    expect(button(page, "Fit models")).to_be_disabled()
+    button(question, "No answer").click()
     page.get_by_role("checkbox", name="q6").uncheck()
     fit(page, most_classes=2)
     spec = server.api.get("/api/analyses").json()[0]["spec"]
-    assert (spec["missing"], len(spec["items"])) == (["8"], 5)
+    assert (spec["recode"][0]["missing"], len(spec["items"])) == (["8"], 5)
 
     page.get_by_role("link", name="Change items or settings").click()
-    expect(no_answer).to_be_checked()
     expect(page.get_by_role("checkbox", name="q6")).not_to_be_checked()
+    expect(question).to_have_count(0)
 
 
 def test_a_long_analysis_can_be_cancelled_and_deleted(page):
@@ -141,23 +140,24 @@ def test_doubtful_numbers_orders_and_the_design_are_set_in_the_form(page, server
     frame["pay"] = [f"{1000 + 7 * i:,}" for i in range(len(frame))]
     frame["pet"] = frame["q1"].map({1: "cat", 2: "cat", 3: "ant", 4: "ant", 5: "bee"})
     upload(page, frame.assign(school=frame.index % 30, wt=1 + frame.index % 7 / 10))
-    page.get_by_label("Twelve hundred").check()
+    button(page, "Twelve hundred").click()
     for name in ("pay", "pet"):
         page.get_by_role("checkbox", name=name).check()
-    button(page, "Set the order of pet").click()
+    page.get_by_text("Advanced options").click()
+    page.get_by_label("Treat pet as").select_option("Ordinal")
+    button(page, "Set the order…").click()
     button(page, "Move cat up").click()
     expect(button(page, "Move cat up")).to_be_focused()
     page.keyboard.press("Enter")
     button(page, "Use this order").click()
-    page.get_by_text("Advanced options").click()
-    page.get_by_label("Treat pet as").select_option("Ordinal")
     page.get_by_label("Sampling weight").select_option("wt")
     page.get_by_label("Cluster").select_option("school")
     fit(page, most_classes=2)
 
     analysis = server.api.get("/api/analyses").json()[0]
-    wanted = {"thousands": ["pay"], "order": [["cat", "ant", "bee"]], "ordinal": ["pet"]}
-    assert analysis["spec"].items() >= (wanted | {"weight": "wt", "cluster": "school"}).items()
+    wanted = {"thousands": ["pay"], "ordinal": ["pet"], "weight": "wt", "cluster": "school"}
+    assert analysis["spec"].items() >= wanted.items()
+    assert analysis["spec"]["recode"][0]["order"] == ["cat", "ant", "bee"]
     page.get_by_role("row", name="2 classes").get_by_role("link").last.hover()
     expect(page.get_by_role("tooltip")).to_contain_text("weights")
 

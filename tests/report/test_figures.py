@@ -53,6 +53,14 @@ def test_every_class_has_its_own_colour_and_its_own_look_in_greyscale():
     assert len({(line["marker"]["symbol"], line["line"]["dash"]) for line in lines}) == MAX_CLASSES
 
 
+@pytest.mark.parametrize("style", STYLES)
+def test_the_wording_of_a_question_is_shown_on_hover_as_text(style):
+    items = [rating("a").model_copy(update={"label": "I <b>trust</b> people"}), rating("b")]
+    hovers = profiles(items, 2, style)["data"][0]["hovertext"]
+    assert hovers[0].split("<br>")[1:3] == ["a", "I &lt;b&gt;trust&lt;/b&gt; people"]
+    assert hovers[-1].split("<br>")[1:-1] == ["b"]
+
+
 def test_items_on_one_scale_show_expected_scores():
     items = QUESTIONNAIRES["ratings"]
     line = profiles(items, 2, "lines")["data"][1]

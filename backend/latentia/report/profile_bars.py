@@ -22,7 +22,7 @@ from latentia.report.plotting import (
     row_axis,
     row_height,
 )
-from latentia.report.profile_lines import STANDARDISED, Levels
+from latentia.report.profile_lines import STANDARDISED, Levels, item_title
 from latentia.report.text import format_share
 
 # In pixels.
@@ -144,7 +144,7 @@ def _stacks(stacked: list[tuple[ItemSummary, list[list[float]]]], k: int, name: 
     rows, starts, shares, colours, hovers = [], [], [], [], []
     class_title = f"<b>{inert(name)}</b>"
     for row, (item, probabilities) in enumerate(stacked):
-        title = f"{class_title}<br>{inert(item.name)}"
+        title = f"{class_title}<br>{item_title(item)}"
         rows += [row] * len(item.categories)
         starts += list(accumulate(probabilities[k][:-1], initial=0.0))
         shares += probabilities[k]

@@ -47,7 +47,7 @@ class Levels:
 
     def hover(self, class_index: int, class_name: str) -> str:
         value = format(self.values[class_index], ",.2f" if self.sd > 0.1 else ".4g")
-        return f"<b>{inert(class_name)}</b><br>{inert(self.item.name)}<br>{self.label}: {value}"
+        return f"<b>{inert(class_name)}</b><br>{item_title(self.item)}<br>{self.label}: {value}"
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,11 @@ class Plot:
     axis: Json
     values: list[list[float]]
     """[level][class]"""
+
+
+def item_title(item: ItemSummary) -> str:
+    """Its name and the wording of its question, as markup."""
+    return "<br>".join(inert(text) for text in (item.name, item.label) if text)
 
 
 def answer_levels(item: ItemSummary, probabilities: list[list[float]]) -> list[Levels]:

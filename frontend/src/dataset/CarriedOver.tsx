@@ -4,7 +4,7 @@ import { type ChoicesProps, refinements } from "./choices";
 
 /** Settings that a refit added to the earlier analysis. They stay until they are removed. */
 export function CarriedOver({ columns, choices, change }: ChoicesProps) {
-  const { merge, dependent, only, effort } = refinements(columns, choices);
+  const { merge, dependent, effort } = refinements(columns, choices);
   const entries = [
     ...merge.map((each) => ({
       text: `Merge ${someOf(each.categories)} in ${each.items ? someOf(each.items) : "every item"}`,
@@ -14,7 +14,7 @@ export function CarriedOver({ columns, choices, change }: ChoicesProps) {
       text: `Allow dependence of “${pair[0]}” and “${pair[1]}”`,
       without: { dependent: dependent.filter((other) => other !== pair) },
     })),
-    ...rowFilters({ only }).map((text) => ({ text: `Keep ${text}`, without: { only: {} } })),
+    ...rowFilters(choices).map((text) => ({ text: `Keep ${text}`, without: { only: {} } })),
     ...(effort > 1 ? [{ text: `Search with effort ${effort}`, without: { effort: 1 } }] : []),
   ];
   if (!entries.length) return null;

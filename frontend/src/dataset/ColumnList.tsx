@@ -1,18 +1,17 @@
 import { useState } from "preact/hooks";
-import type { Column } from "../api";
-import { count, number } from "../format";
+import { matching } from "../data/columns";
+import { useFirst } from "../parts/useFirst";
 import { likelyItems } from "./choices";
 import { ColumnRow, type RowOptions } from "./ColumnRow";
 
 // Enough for most surveys, and few enough that one with 1,000 columns opens at once.
 const PAGE_SIZE = 100;
 
-/** `originals` are the columns as they are read when the user says nothing. */
-export function ColumnList({ originals, ...props }: RowOptions & { originals: Column[] }) {
+export function ColumnList(props: RowOptions) {
   const { columns, choices, change } = props;
   const [filter, setFilter] = useState("");
-  const [limit, setLimit] = useState(PAGE_SIZE);
-  const matches = columns.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
+  const matches = matching(columns, filter);
+  const [shown, more] = useFirst(matches, PAGE_SIZE, "column");
 
   /** Of the columns that match the filter, tick these and no others. */
   function tickOnly(names: string[]) {
@@ -47,24 +46,14 @@ export function ColumnList({ originals, ...props }: RowOptions & { originals: Co
         />
       </header>
       <ul>
-        {matches.slice(0, limit).map((column) => (
-          <ColumnRow
-            key={column.name}
-            column={column}
-            original={originals[columns.indexOf(column)] ?? column}
-            {...props}
-          />
+        {shown.map((column) => (
+          <ColumnRow key={column.name} column={column} {...props} />
         ))}
       </ul>
-      {!matches.length && <footer>No column’s name contains “{filter}”.</footer>}
-      {matches.length > limit && (
-        <footer>
-          Showing {number(limit)} of {count(matches.length, "column")}
-          <button class="button" onClick={() => setLimit(limit + 3 * PAGE_SIZE)}>
-            Show more
-          </button>
-        </footer>
+      {!matches.length && (
+        <footer class="more">No column’s name or wording contains “{filter}”.</footer>
       )}
+      {more}
     </section>
   );
 }

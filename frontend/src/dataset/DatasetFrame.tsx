@@ -1,17 +1,29 @@
 import type { ComponentChildren } from "preact";
-import type { Dataset, Spec } from "../api";
+import type { Dataset } from "../api";
 import { count } from "../format";
 import { Page, Simulated } from "../parts/Page";
-import { datasetUrl, panelUrl } from "../urls";
+import { datasetUrl, type DatasetView } from "../urls";
+
+const DATA_TABS: [DatasetView, string][] = [
+  ["columns", "Columns"],
+  ["rows", "Rows"],
+  ["file", "File"],
+];
 
 interface Props {
   dataset: Dataset;
-  kind: Spec["kind"];
+  view: DatasetView;
   children: ComponentChildren;
 }
 
-/** The page around either of a data set's forms, with the way to the other. */
-export function DatasetFrame({ dataset, kind, children }: Props) {
+/** The page around any view of a data set, with the way to the others. */
+export function DatasetFrame({ dataset, view, children }: Props) {
+  const isData = DATA_TABS.some(([tab]) => tab === view);
+  const link = (to: DatasetView, text: string, current = to === view) => (
+    <a key={to} href={datasetUrl(dataset.id, to)} aria-current={current}>
+      {text}
+    </a>
+  );
   return (
     <Page title={dataset.name}>
       <header class="page-heading">
@@ -22,15 +34,17 @@ export function DatasetFrame({ dataset, kind, children }: Props) {
             {dataset.simulated && <Simulated />}
           </p>
         </div>
-        <nav class="segments" aria-label="Kind of analysis">
-          <a href={datasetUrl(dataset.id)} aria-current={kind === "fit"}>
-            One wave
-          </a>
-          <a href={panelUrl(dataset.id)} aria-current={kind === "panel"}>
-            Change over time
-          </a>
+        <nav class="segments" aria-label="Data set">
+          {link("columns", "Data", isData)}
+          {link("fit", "One wave")}
+          {link("panel", "Change over time")}
         </nav>
       </header>
+      {isData && (
+        <nav class="tabs" aria-label="Data">
+          {DATA_TABS.map(([tab, text]) => link(tab, text))}
+        </nav>
+      )}
       {children}
     </Page>
   );

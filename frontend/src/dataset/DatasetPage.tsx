@@ -1,11 +1,13 @@
 import { useQuery } from "@tanstack/preact-query";
 import { useState } from "preact/hooks";
-import type { AnalysisSummary, Dataset } from "../api";
+import type { AnalysisSummary } from "../api";
+import { ReadingNotes } from "../data/ReadingNotes";
+import type { Editor } from "../data/useEditor";
 import { count } from "../format";
-import { Notes, Notice } from "../parts/Notice";
+import { Notice } from "../parts/Notice";
 import { Unavailable } from "../parts/Unavailable";
 import { queries } from "../queries";
-import { panelUrl } from "../urls";
+import { datasetUrl } from "../urls";
 import { chosenItems, toSpec } from "./choices";
 import { ColumnList } from "./ColumnList";
 import { DatasetFrame } from "./DatasetFrame";
@@ -14,34 +16,30 @@ import { ClassRange, FitForm } from "./FitForm";
 import { Questions } from "./Questions";
 import { useChoices, useEarlier } from "./useChoices";
 
-export function DatasetPage({ id }: { id: string }) {
-  const dataset = useQuery(queries.dataset(id));
-  const analyses = useQuery(queries.analyses(id));
-  if (!dataset.data || !analyses.data) {
-    return <Unavailable error={dataset.error ?? analyses.error} />;
-  }
-  return <Setup dataset={dataset.data} analyses={analyses.data} />;
+export function DatasetPage({ editor }: { editor: Editor }) {
+  const analyses = useQuery(queries.analyses(editor.dataset.id));
+  if (!analyses.data) return <Unavailable error={analyses.error} />;
+  return <Setup editor={editor} analyses={analyses.data} />;
 }
 
-function Setup({ dataset, analyses }: { dataset: Dataset; analyses: AnalysisSummary[] }) {
-  const { columns: originals, notes } = dataset.codebook;
+function Setup({ editor, analyses }: { editor: Editor; analyses: AnalysisSummary[] }) {
+  const { dataset } = editor;
   const [advanced, setAdvanced] = useState(false);
   const earlier = useEarlier(analyses, "fit");
-  const form = useChoices(originals, earlier?.spec);
+  const form = useChoices(editor, earlier?.spec);
   const nItems = chosenItems(form.columns, form.choices).length;
 
   return (
-    <DatasetFrame dataset={dataset} kind="fit">
-      <Notes notes={notes} />
+    <DatasetFrame dataset={dataset} view="fit">
+      <ReadingNotes editor={editor} />
       <PanelHint id={dataset.id} />
-      <Questions originals={originals} {...form} />
+      <Questions {...form} />
       <div class="setup">
         {/* First in the tab order, so that the button is not behind a thousand tick boxes. */}
         <aside class="stack">
           <FitForm
             title="Find the classes"
             status={nItems ? `${count(nItems, "item")} ticked` : "Tick the items to analyse"}
-            datasetId={dataset.id}
             spec={nItems ? toSpec(form.columns, form.choices) : null}
             earlierId={earlier?.id}
             onAdvanced={setAdvanced}
@@ -51,7 +49,7 @@ function Setup({ dataset, analyses }: { dataset: Dataset; analyses: AnalysisSumm
           </FitForm>
           <EarlierAnalyses analyses={analyses} />
         </aside>
-        <ColumnList originals={originals} nRows={dataset.n_rows} advanced={advanced} {...form} />
+        <ColumnList advanced={advanced} {...form} />
       </div>
     </DatasetFrame>
   );
@@ -67,7 +65,7 @@ function PanelHint({ id }: { id: string }) {
           These data look like a panel, with{" "}
           {guess.waves ? count(guess.waves.length, "wave") : "a row for each person and wave"}.
         </p>
-        <a class="button small" href={panelUrl(id)}>
+        <a class="button small" href={datasetUrl(id, "panel")}>
           Analyse change over time
         </a>
       </div>

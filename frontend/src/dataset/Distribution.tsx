@@ -1,11 +1,12 @@
 import type { Column } from "../api";
+import { mergedAnswers } from "../data/columns";
 import { number, percent, shortNumber } from "../format";
 
 const MOST_LABELLED_BARS = 11;
 
 /** A column's answers as small bars. */
 export function Distribution({ column }: { column: Column }) {
-  const { categories, histogram } = column;
+  const { histogram } = column;
   if (histogram && column.kind === "continuous") {
     const edges = histogram.edges.map(shortNumber);
     const bars = histogram.counts.map((count, i) => ({
@@ -15,6 +16,7 @@ export function Distribution({ column }: { column: Column }) {
     return <Bars bars={bars} ends={[edges[0], edges.at(-1)]} />;
   }
   if (column.kind !== "categorical") return <div />;
+  const categories = mergedAnswers(column);
   const crowded = categories.length > MOST_LABELLED_BARS;
   const ends = [categories[0]?.label, categories.at(-1)?.label];
   return <Bars bars={categories} ends={crowded ? ends : undefined} />;

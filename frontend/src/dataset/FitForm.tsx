@@ -1,18 +1,18 @@
 import type { ComponentChildren } from "preact";
 import type { Spec } from "../api";
+import { entriesOf } from "../data/edits";
+import { count, rowFilters } from "../format";
 import { ErrorNotice } from "../parts/Notice";
-import { settingsUrl } from "../urls";
+import { datasetUrl, settingsUrl } from "../urls";
 import { AdvancedOptions } from "./AdvancedOptions";
 import { CarriedOver } from "./CarriedOver";
 import { type ChoicesProps, MAX_CLASSES } from "./choices";
+import { whatIsOpen } from "./Questions";
 import { useStart } from "./useStart";
-
-export const FIT_FORM = "fit-form";
 
 interface Props extends ChoicesProps {
   title: string;
   status: string;
-  datasetId: string;
   /** Null while there is nothing to fit. */
   spec: Spec | null;
   /** The analysis whose settings the form started from. */
@@ -21,17 +21,11 @@ interface Props extends ChoicesProps {
   children: ComponentChildren;
 }
 
-export function FitForm({
-  title,
-  status,
-  datasetId,
-  spec,
-  earlierId,
-  onAdvanced,
-  children,
-  ...form
-}: Props) {
-  const { start, isPending, error } = useStart(datasetId, earlierId, settingsUrl);
+export function FitForm({ title, status, spec, earlierId, onAdvanced, children, ...form }: Props) {
+  const { dataset, edits, saving } = form.editor;
+  const open = whatIsOpen(form);
+  const nEdits = entriesOf(edits).length;
+  const { start, isPending, error } = useStart(dataset.id, earlierId, settingsUrl);
 
   function submit(event: Event) {
     event.preventDefault();
@@ -39,16 +33,24 @@ export function FitForm({
   }
 
   return (
-    <form id={FIT_FORM} class="card padded stack" aria-labelledby="fit" onSubmit={submit}>
+    <form class="card padded stack" aria-labelledby="fit" onSubmit={submit}>
       <div>
         <h2 id="fit">{title}</h2>
         <p class="muted" role="status">
-          {status}
+          {open ?? status}
         </p>
+        {nEdits > 0 && (
+          <small>
+            <a class="link" href={datasetUrl(dataset.id, "columns")}>
+              With your {count(nEdits, "edit")} to the data
+            </a>
+            {rowFilters(edits).map((filter) => ` · ${filter}`)}
+          </small>
+        )}
       </div>
       {children}
       <CarriedOver {...form} />
-      <button class="button primary large" disabled={!spec}>
+      <button class="button primary large" disabled={!spec || Boolean(open) || saving}>
         {isPending ? "Starting…" : "Fit models"}
       </button>
       <ErrorNotice error={error} />

@@ -28,9 +28,7 @@ export function OrderDialog({ onOrder, onClose, ...props }: Props) {
       }}
       onClose={onClose}
     >
-      <p class="muted">
-        {props.hint ?? "Lowest first. The order applies to every item with these answers."}
-      </p>
+      <p class="muted">{props.hint ?? "Lowest first."}</p>
       <ol class="options order">
         {answers.map((answer, i) => (
           <li key={answer}>

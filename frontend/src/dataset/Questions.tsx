@@ -1,91 +1,65 @@
-import type { Column } from "../api";
-import { someOf } from "../format";
-import { type ChoiceProps, Segments } from "../parts/fields";
-import { type ChoicesProps, chosenItems, isItem, type Meaning } from "./choices";
-import { FIT_FORM } from "./FitForm";
-import type { Marks } from "./reading";
+import { ColumnQuestions } from "../data/ColumnQuestions";
+import { hasDoubtfulMarks } from "../data/columns";
+import { Question } from "../data/Question";
+import { Segments } from "../parts/fields";
+import { type ChoicesProps, chosenItems, isItem, treatment, typedCodes } from "./choices";
 
-const BLANK = "blank";
+const frequencyColumn = ({ columns }: ChoicesProps) =>
+  columns.find((column) => column.likely_frequency)?.name;
 
-/** What the file leaves in doubt, and only the user can settle. */
-export function Questions(props: ChoicesProps & { originals: Column[] }) {
-  const { columns, originals, choices, change } = props;
-  const frequency = columns.find((column) => column.likely_frequency)?.name;
-  const items = chosenItems(columns, choices);
-  const codes = [...new Set(items.flatMap((item) => item.doubtful_codes))];
-  const marked = originals.filter((column) => column.as_decimal && column.as_thousands);
-  if (frequency === undefined && !codes.length && !marked.length) return null;
+const settledCodes = ({ choices }: ChoicesProps) => [
+  ...typedCodes(choices.missing),
+  ...typedCodes(choices.valid),
+];
 
-  const itemsWith = (code: string) =>
-    someOf(items.filter((item) => item.doubtful_codes.includes(code)).map((item) => item.name));
+/** Says so if a question keeps the chosen items from being read. */
+export function whatIsOpen(form: ChoicesProps) {
+  const settled = settledCodes(form);
+  const open =
+    (frequencyColumn(form) !== undefined && form.choices.frequency === undefined) ||
+    chosenItems(form.columns, form.choices).some(
+      (item) =>
+        hasDoubtfulMarks(item) || item.doubtful_codes.some((code) => !settled.includes(code)),
+    );
+  return open ? "Answer the questions above first" : undefined;
+}
+
+/** What the file leaves in doubt, and only the user can settle. Without any, it is hidden. */
+export function Questions(form: ChoicesProps) {
+  const { columns, choices, change, editor } = form;
+  const frequency = frequencyColumn(form);
+  const label = `Does “${frequency}” count the people in each row?`;
   const counts = choices.frequency === frequency ? "yes" : "no";
-  const example = `1${marked[0]?.as_thousands?.thousands_mark}200`;
-  const readings = new Set(marked.map(({ name }) => choices.marks.get(name)));
-
+  const noItems = !chosenItems(columns, choices).length;
+  const asked = columns.filter(
+    (each) => isItem(each, choices) || hasDoubtfulMarks(each) || (noItems && each.choices),
+  );
   return (
     <section class="card questions" aria-labelledby="questions">
       <h2 id="questions">Before you fit</h2>
       {frequency !== undefined && (
         <Question
-          label={`Does “${frequency}” count the people in each row?`}
+          label={label}
           detail="The file looks like a table of answer patterns and their frequencies."
-          value={choices.frequency === undefined ? undefined : counts}
-          options={[
-            ["yes", "Yes, it is a count"],
-            ["no", "No"],
-          ]}
-          onChange={(answer) => change({ frequency: answer === "yes" ? frequency : "" })}
-        />
+        >
+          <Segments
+            label={label}
+            value={choices.frequency === undefined ? undefined : counts}
+            options={[
+              ["yes", "Yes, it is a count"],
+              ["no", "No"],
+            ]}
+            onChange={(answer) => change({ frequency: answer === "yes" ? frequency : "" })}
+          />
+        </Question>
       )}
-      {marked.length > 0 && (
-        <Question<Marks>
-          label={`What does a number such as “${example}” mean?`}
-          detail={`Such numbers are in ${someOf(marked.map(({ name }) => name))}.`}
-          value={readings.size === 1 ? [...readings][0] : undefined}
-          optional={!marked.some((each) => isItem(each, choices) && !choices.marks.has(each.name))}
-          options={[
-            ["decimal", "One point two"],
-            ["thousands", "Twelve hundred"],
-          ]}
-          onChange={(answer) => {
-            const answers = marked.map(({ name }) => [name, answer] as const);
-            change({ marks: new Map([...choices.marks, ...answers]) });
-          }}
-        />
-      )}
-      {codes.map((code) => (
-        <Question<Meaning>
-          key={code}
-          label={`What does ${code === BLANK ? "a blank" : `“${code}”`} mean?`}
-          detail={
-            code === BLANK
-              ? `Only one answer and blanks appear in ${itemsWith(code)}, as in a tick box.`
-              : `It may be a code for a missing answer. It is in ${itemsWith(code)}.`
-          }
-          value={choices.doubtfulCodes.get(code)}
-          options={[
-            ["missing", "No answer"],
-            ["valid", code === BLANK ? "Not ticked" : "A real answer"],
-          ]}
-          onChange={(meaning) =>
-            change({ doubtfulCodes: new Map(choices.doubtfulCodes).set(code, meaning) })
-          }
-        />
-      ))}
+      <ColumnQuestions
+        columns={asked}
+        editor={editor}
+        needsOrder={(column) => treatment(column, choices) !== "categorical"}
+        settled={settledCodes(form)}
+        pools={choices.pools}
+      />
     </section>
-  );
-}
-
-function Question<Value extends string>(
-  props: ChoiceProps<Value> & { detail: string; optional?: boolean },
-) {
-  return (
-    <div>
-      <p>
-        <strong>{props.label}</strong>
-        <small>{props.detail}</small>
-      </p>
-      <Segments {...props} requiredBy={props.optional ? undefined : FIT_FORM} />
-    </div>
   );
 }

@@ -1,12 +1,13 @@
-import type { Column, FitSpec, Spec, Treatment } from "../api";
-import { fitsOrder, type Marks, type Reading } from "./reading";
+import type { Column, Edits, FitSpec, Selection, Spec, Treatment } from "../api";
+import type { Editor } from "../data/useEditor";
+import { fitsOrder } from "./reading";
 
 export const MAX_CLASSES = 30;
 
-export type Meaning = "missing" | "valid";
-
 /** What the user has chosen so far, in the shape that the form edits. */
-export interface Choices extends Reading {
+export interface Choices {
+  /** Those of the data set. */
+  edits: Edits;
   items: ReadonlySet<string>;
   fewestClasses: string;
   mostClasses: string;
@@ -18,15 +19,17 @@ export interface Choices extends Reading {
   frequency: string | undefined;
   weight: string;
   cluster: string;
-  doubtfulCodes: ReadonlyMap<string, Meaning>;
+  /** Scales, lowest answer first. */
+  orders: string[][];
   /** Further codes, as typed. */
   missing: string;
   valid: string;
   merge: NonNullable<Spec["merge"]>;
   dependent: NonNullable<Spec["dependent"]>;
+  /** Filters beside those of the data set. */
   only: NonNullable<Spec["only"]>;
-  /** Whether an item pools several columns, and so has a name that none of them has. */
-  pooled: boolean;
+  /** The columns of each item that pools several, and so has a name that none of them has. */
+  pools: string[][];
   /** By column: any further part that it plays. */
   roles: ReadonlyMap<string, string>;
   effort: number;
@@ -38,18 +41,16 @@ export interface ChoicesProps {
   columns: Column[];
   choices: Choices;
   change: (changes: Partial<Choices>) => void;
+  editor: Editor;
 }
 
 /** The form as it was for an earlier analysis, or with the defaults. */
-export function initialChoices(columns: Column[], spec: Spec = {}): Choices {
-  const doubtful = new Set(columns.flatMap((column) => column.doubtful_codes));
-  const answered = (meaning: Meaning) => spec[meaning]?.filter((code) => doubtful.has(code));
-  const typed = (meaning: Meaning) =>
-    (spec[meaning] ?? []).filter((code) => !doubtful.has(code)).join(", ");
+export function initialChoices(columns: Column[], spec: Spec = {}): Omit<Choices, "edits"> {
+  const texts = new Set(columns.filter(({ kind }) => kind === "text").map(({ name }) => name));
   const each = <Value>(keys: string[] | undefined, value: Value) =>
     (keys ?? []).map((key) => [key, value] as const);
   return {
-    items: new Set(spec.items ?? likelyItems(columns)),
+    items: new Set(spec.items?.filter((name) => !texts.has(name)) ?? likelyItems(columns)),
     fewestClasses: String(spec.classes?.[0] ?? 1),
     mostClasses: String(spec.classes?.at(-1) ?? 5),
     treat: spec.treat ?? "",
@@ -63,21 +64,13 @@ export function initialChoices(columns: Column[], spec: Spec = {}): Choices {
     frequency: spec.frequency ?? undefined,
     weight: spec.weight ?? "",
     cluster: spec.cluster ?? "",
-    marks: new Map([
-      ...each<Marks>(spec.decimal, "decimal"),
-      ...each<Marks>(spec.thousands, "thousands"),
-    ]),
     orders: spec.order ?? [],
-    doubtfulCodes: new Map([
-      ...each<Meaning>(answered("missing"), "missing"),
-      ...each<Meaning>(answered("valid"), "valid"),
-    ]),
-    missing: typed("missing"),
-    valid: typed("valid"),
+    missing: spec.missing?.join(", ") ?? "",
+    valid: spec.valid?.join(", ") ?? "",
     merge: spec.merge ?? [],
     dependent: spec.dependent ?? [],
     only: spec.only ?? {},
-    pooled: false,
+    pools: [],
     roles: new Map(),
     effort: spec.effort ?? 1,
     starts: String(spec.starts ?? ""),
@@ -104,7 +97,7 @@ export const chosenItems = (columns: Column[], choices: Choices) =>
 
 export function treatment(column: Column, choices: Choices): Treatment {
   const usual = column.kind === "continuous" ? "continuous" : "categorical";
-  return choices.treatByItem.get(column.name) ?? (choices.treat || usual);
+  return choices.treatByItem.get(column.name) ?? (choices.treat || (column.treat ?? usual));
 }
 
 export const hasContinuousItems = (columns: Column[], choices: Choices) =>
@@ -113,51 +106,54 @@ export const hasContinuousItems = (columns: Column[], choices: Choices) =>
 /** What refits have added, as far as it applies to the items that are ticked now. */
 export function refinements(columns: Column[], choices: Choices) {
   const names = new Set(chosenItems(columns, choices).map((column) => column.name));
-  const applies = (name: string) => choices.pooled || names.has(name);
+  const applies = (name: string) => choices.pools.length > 0 || names.has(name);
   return {
     merge: choices.merge
       .map((each) => ({ ...each, items: each.items?.filter(applies) }))
       .filter(({ items }) => items?.length !== 0),
     dependent: choices.dependent.filter((pair) => pair.every(applies)),
-    only: choices.only,
     effort: choices.effort,
   };
 }
 
-export function toSpec(columns: Column[], choices: Choices): FitSpec {
+export const typedCodes = (text: string) =>
+  text
+    .split(",")
+    .map((code) => code.trim())
+    .filter(Boolean);
+
+/** Which rows and columns are read, and how. */
+export function toSelection(columns: Column[], choices: Choices): Selection {
   const chosen = chosenItems(columns, choices);
-  const items = chosen.map((column) => column.name);
-  const readAs = (marks: Marks) =>
-    [...choices.marks.keys()].filter((name) => choices.marks.get(name) === marks);
+  return {
+    ...choices.edits,
+    only: { ...choices.edits.only, ...choices.only },
+    items: chosen.map((column) => column.name),
+    frequency: choices.frequency ?? null,
+    weight: choices.weight || null,
+    cluster: choices.cluster || null,
+    order: choices.orders.filter((order) => chosen.some((item) => fitsOrder(item, order))),
+    missing: typedCodes(choices.missing),
+    valid: typedCodes(choices.valid),
+  };
+}
+
+export function toSpec(columns: Column[], choices: Choices): FitSpec {
+  const selection = toSelection(columns, choices);
   const treatedAs = (treat: Treatment) =>
-    items.filter((name) => choices.treatByItem.get(name) === treat);
-  const codes = (meaning: Meaning) => [
-    ...[...choices.doubtfulCodes].filter(([, means]) => means === meaning).map(([code]) => code),
-    ...choices[meaning]
-      .split(",")
-      .map((code) => code.trim())
-      .filter(Boolean),
-  ];
+    selection.items?.filter((name) => choices.treatByItem.get(name) === treat);
   const [fewest, most] = [Number(choices.fewestClasses), Number(choices.mostClasses)];
   const { variances, covariances } = choices;
   return {
     kind: "fit",
-    items,
+    ...selection,
     classes: Array.from({ length: Math.min(most, MAX_CLASSES) - fewest + 1 }, (_, i) => fewest + i),
     treat: choices.treat || null,
     categorical: treatedAs("categorical"),
     ordinal: treatedAs("ordinal"),
     continuous: treatedAs("continuous"),
     ...(hasContinuousItems(columns, choices) && { variances, covariances }),
-    frequency: choices.frequency ?? null,
-    weight: choices.weight || null,
-    cluster: choices.cluster || null,
-    decimal: readAs("decimal"),
-    thousands: readAs("thousands"),
-    order: choices.orders.filter((order) => chosen.some((item) => fitsOrder(item, order))),
     ...refinements(columns, choices),
-    missing: codes("missing"),
-    valid: codes("valid"),
     starts: choices.starts ? Number(choices.starts) : null,
     seed: choices.seed ? Number(choices.seed) : undefined,
   };

@@ -1,15 +1,5 @@
 import type { Column } from "../api";
 
-export type Marks = "decimal" | "thousands";
-
-/** How the user has said that the file is to be read. */
-export interface Reading {
-  /** By column: what its commas or points are. */
-  marks: ReadonlyMap<string, Marks>;
-  /** Scales, lowest answer first. */
-  orders: string[][];
-}
-
 export const answersOf = ({ categories, doubtful_codes }: Column) =>
   categories.filter(({ label }) => !doubtful_codes.includes(label));
 
@@ -20,12 +10,8 @@ export const fitsOrder = (column: Column, order: string[]) =>
   answersOf(column).length > 0 &&
   answersOf(column).every(({ label, count }) => !count || placeOf(label, order) >= 0);
 
-/** The column as the analysis will read it. */
-export function asRead(original: Column, { marks, orders }: Reading): Column {
-  const { name, likely_item, likely_frequency } = original;
-  const answer = marks.get(name);
-  const variant = answer && original[`as_${answer}`];
-  const column = variant ? { ...variant, likely_item, likely_frequency } : original;
+/** The column in the order that the analysis gives it, if it gives one. */
+export function inOrder(column: Column, orders: string[][]): Column {
   const order = orders.findLast((order) => fitsOrder(column, order));
   if (!order) return column;
   const categories = column.categories.toSorted(

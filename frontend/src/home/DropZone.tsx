@@ -1,4 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
+import { FileInput } from "../parts/FileButton";
 import { Icon } from "../parts/Icon";
 
 interface Props {
@@ -33,19 +34,13 @@ export function DropZone({ reading, onFile }: Props) {
   return (
     <label class={dragging ? "drop-zone dragging" : "drop-zone"}>
       {reading ? <span class="spinner" /> : <Icon name="upload" />}
-      <strong role="status">{reading ? `Reading ${reading}…` : "Drop a CSV file here"}</strong>
-      <span class="muted">One row for each person, one column for each question</span>
+      <strong role="status">
+        {reading ? `Reading ${reading}…` : "Drop your survey’s export here"}
+      </strong>
+      <span class="muted">CSV or text, Excel, OpenDocument, SPSS, Stata, SAS or Parquet</span>
+      <small>As it comes from Qualtrics, SurveyMonkey, Google Forms or REDCap</small>
       <span class="button primary">Choose a file</span>
-      <input
-        class="visually-hidden"
-        type="file"
-        aria-label="Choose a file"
-        onChange={({ currentTarget: input }) => {
-          if (input.files?.[0]) onFile(input.files[0]);
-          // So that the same file can be chosen again once it has been corrected.
-          input.value = "";
-        }}
-      />
+      <FileInput label="Choose a file" onFile={onFile} />
     </label>
   );
 }

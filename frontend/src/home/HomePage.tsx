@@ -1,13 +1,15 @@
 import { useMutation, useQuery } from "@tanstack/preact-query";
 import { useLocation } from "preact-iso";
-import { api, type DatasetSummary, type Example, type PanelSpec } from "../api";
+import { api, type DatasetSummary, type Example, type PanelSpec, type Reading } from "../api";
+import { ReadingForm } from "../data/ReadingForm";
+import { upload } from "../data/upload";
 import { count, date } from "../format";
 import { DeleteButton } from "../parts/DeleteButton";
 import { Icon } from "../parts/Icon";
 import { ErrorNotice } from "../parts/Notice";
 import { Page, Simulated } from "../parts/Page";
 import { Unavailable } from "../parts/Unavailable";
-import { queries, queryClient } from "../queries";
+import { queries } from "../queries";
 import { analysisUrl, datasetUrl } from "../urls";
 import { DropZone } from "./DropZone";
 
@@ -21,10 +23,11 @@ export function HomePage() {
   const error = datasets.error ?? examples.error;
   if (error || !datasets.data || !examples.data) return <Unavailable error={error} />;
 
-  function open(source: File | Example) {
-    if (!opening.isPending) opening.mutate(source, { onSuccess: (url) => route(url) });
+  function open(source: File | Example, reading?: Reading) {
+    if (!opening.isPending) opening.mutate({ source, reading }, { onSuccess: (url) => route(url) });
   }
-  const reading = opening.isPending && opening.variables instanceof File && opening.variables.name;
+  const { source, reading: overrides } = opening.variables ?? {};
+  const file = source instanceof File && source;
 
   return (
     <Page>
@@ -36,9 +39,15 @@ export function HomePage() {
             and follow how people change.
           </p>
         </div>
-        <DropZone reading={reading} onFile={open} />
+        <DropZone reading={opening.isPending && file && file.name} onFile={open} />
       </section>
       <ErrorNotice error={opening.error} />
+      {file && (opening.error ?? overrides) && (
+        <details class="card padded retry">
+          <summary>Say how to read “{file.name}”</summary>
+          <ReadingForm busy={opening.isPending} onRead={(reading) => open(file, reading)} />
+        </details>
+      )}
 
       <section class="stack" aria-labelledby="examples">
         <h2 id="examples">Or try an example</h2>
@@ -72,11 +81,10 @@ export function HomePage() {
 }
 
 /** Gives the address to go on to. An example of a panel is fitted at once, to show what one is. */
-async function addData(source: File | Example) {
+async function addData({ source, reading }: { source: File | Example; reading?: Reading }) {
   const dataset = await (source instanceof File
-    ? api.upload(source)
+    ? upload(source, reading)
     : api.openExample(source.name));
-  queryClient.setQueryData(queries.dataset(dataset.id).queryKey, dataset);
   if (source instanceof File || source.kind === "fit") return datasetUrl(dataset.id);
   const waves = await api.panelGuess(dataset.id);
   const { id } = await api.startAnalysis(dataset.id, { ...waves, ...EXAMPLE_PANEL });

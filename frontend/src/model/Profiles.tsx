@@ -6,6 +6,7 @@ import { Segments } from "../parts/fields";
 import { Figure } from "../parts/Figure";
 import { ErrorNotice } from "../parts/Notice";
 import { queries } from "../queries";
+import { Wording } from "./Wording";
 
 export function Profiles({ analysis, model }: { analysis: Analysis; model: Model }) {
   const noun = nouns(analysis.spec).one;
@@ -49,6 +50,7 @@ export function Profiles({ analysis, model }: { analysis: Analysis; model: Model
             ` The bars also show ${count(nominal.length, "item")} whose answers have no order.`}
         </small>
       )}
+      <Wording items={items} />
     </div>
   );
 }

@@ -2,12 +2,12 @@ import { useQuery } from "@tanstack/preact-query";
 import { useMemo, useState } from "preact/hooks";
 import {
   type AnalysisSummary,
-  type Dataset,
   isPanel,
   type PanelGuess,
   type PanelSpec,
   type Recipe,
 } from "../api";
+import type { Editor } from "../data/useEditor";
 import { ColumnList } from "../dataset/ColumnList";
 import { DatasetFrame } from "../dataset/DatasetFrame";
 import { EarlierAnalyses } from "../dataset/EarlierAnalyses";
@@ -32,33 +32,28 @@ import { ParameterCounts } from "./ParameterCounts";
 import { usePreview } from "./usePreview";
 import { Waves } from "./Waves";
 
-export function PanelPage({ id }: { id: string }) {
-  const dataset = useQuery(queries.dataset(id));
+export function PanelPage({ editor }: { editor: Editor }) {
+  const { id } = editor.dataset;
   const analyses = useQuery(queries.analyses(id));
   const recipes = useQuery(queries.recipes());
   const guess = useQuery(queries.panelGuess(id));
-  if (!dataset.data || !analyses.data || !recipes.data || guess.isPending) {
-    return <Unavailable error={dataset.error ?? analyses.error ?? recipes.error} />;
+  if (!analyses.data || !recipes.data || guess.isPending) {
+    return <Unavailable error={analyses.error ?? recipes.error} />;
   }
   return (
-    <Setup
-      dataset={dataset.data}
-      analyses={analyses.data}
-      recipes={recipes.data}
-      guess={guess.data}
-    />
+    <Setup editor={editor} analyses={analyses.data} recipes={recipes.data} guess={guess.data} />
   );
 }
 
 interface Props {
-  dataset: Dataset;
+  editor: Editor;
   analyses: AnalysisSummary[];
   recipes: Recipe[];
   guess?: PanelGuess | null;
 }
 
-function Setup({ dataset, analyses, recipes, guess }: Props) {
-  const originals = dataset.codebook.columns;
+function Setup({ editor, analyses, recipes, guess }: Props) {
+  const { dataset } = editor;
   const [advanced, setAdvanced] = useState(false);
   const earlier = useEarlier(analyses, "panel");
   const sent = earlier && isPanel(earlier.spec) ? earlier.spec : undefined;
@@ -72,7 +67,7 @@ function Setup({ dataset, analyses, recipes, guess }: Props) {
   const [edits, setEdits] = useState<Partial<Design>>({});
   const design = { ...initialDesign(initial), ...edits };
   const redesign = (changes: Partial<Design>) => setEdits((edits) => ({ ...edits, ...changes }));
-  const common = useChoices(originals, initial);
+  const common = useChoices(editor, initial);
   const form = { ...common, choices: withItems(common.choices, design) };
   const { columns, choices, change } = form;
 
@@ -88,8 +83,8 @@ function Setup({ dataset, analyses, recipes, guess }: Props) {
   ];
 
   return (
-    <DatasetFrame dataset={dataset} kind="panel">
-      <Questions originals={originals} {...form} />
+    <DatasetFrame dataset={dataset} view="panel">
+      <Questions {...form} />
       <div class="setup">
         <aside class="stack">
           <FitForm
@@ -97,7 +92,6 @@ function Setup({ dataset, analyses, recipes, guess }: Props) {
             status={
               missing ?? facts?.join(" · ") ?? (error ? "Not ready to fit" : "Reading the waves…")
             }
-            datasetId={dataset.id}
             spec={busy || !error ? spec : null}
             earlierId={earlier?.id}
             onAdvanced={setAdvanced}
@@ -110,17 +104,10 @@ function Setup({ dataset, analyses, recipes, guess }: Props) {
           <EarlierAnalyses analyses={analyses} />
         </aside>
         <div class="stack cards">
-          <Waves {...{ dataset, design, redesign, preview, advanced }} {...form}>
+          <Waves {...{ design, redesign, preview, advanced }} {...form}>
             <Notes notes={preview?.notes ?? dataset.codebook.notes} />
           </Waves>
-          {design.layout === "long" && (
-            <ColumnList
-              originals={originals}
-              nRows={dataset.n_rows}
-              advanced={advanced}
-              {...form}
-            />
-          )}
+          {design.layout === "long" && <ColumnList advanced={advanced} {...form} />}
           <ModelOptions {...{ design, redesign, recipes, nItems }} />
           <ConstraintEditor
             {...{ design, redesign, preview }}

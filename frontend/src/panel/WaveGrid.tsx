@@ -1,4 +1,4 @@
-import { ColumnOptions } from "../dataset/ColumnOptions";
+import { TreatAs } from "../dataset/TreatAs";
 import { useStart } from "../dataset/useStart";
 import { Icon } from "../parts/Icon";
 import { ErrorNotice } from "../parts/Notice";
@@ -9,9 +9,9 @@ import type { WavesProps } from "./Waves";
 
 /** A row for each wave: its columns if the data are wide, its time, and an analysis of it alone. */
 export function WaveGrid(props: WavesProps) {
-  const { dataset, columns, choices, design, redesign, preview } = props;
+  const { editor, columns, choices, design, redesign, preview } = props;
   const { grid, layout } = design;
-  const alone = useStart(dataset.id);
+  const alone = useStart(editor.dataset.id);
   const wide = layout === "wide";
   const waves = wide ? grid.map((_, i) => String(i + 1)) : (preview?.waves ?? []);
   if (!waves.length) return null;
@@ -120,10 +120,9 @@ export function WaveGrid(props: WavesProps) {
 }
 
 function ItemHead({ item, ...props }: WavesProps & { item: number }) {
-  const { dataset, columns, design, redesign } = props;
+  const { columns, design, redesign, advanced } = props;
   const first = design.grid.map((wave) => wave[item]).find(Boolean);
-  const index = columns.findIndex(({ name }) => name === first);
-  const [column, original] = [columns[index], dataset.codebook.columns[index]];
+  const column = columns.find(({ name }) => name === first);
   return (
     <th class="label item">
       <span>
@@ -135,7 +134,7 @@ function ItemHead({ item, ...props }: WavesProps & { item: number }) {
           />
         )}
       </span>
-      {column && original && <ColumnOptions {...props} column={column} original={original} />}
+      {column && advanced && <TreatAs {...props} column={column} />}
     </th>
   );
 }

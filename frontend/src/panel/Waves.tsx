@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Dataset, Preview } from "../api";
+import type { Preview } from "../api";
 import type { ChoicesProps } from "../dataset/choices";
 import { OrderDialog } from "../dataset/OrderDialog";
 import { answersOf } from "../dataset/reading";
@@ -9,7 +9,6 @@ import type { Design, DesignProps } from "./design";
 import { WaveGrid } from "./WaveGrid";
 
 export interface WavesProps extends ChoicesProps, DesignProps {
-  dataset: Dataset;
   preview?: Preview;
   advanced: boolean;
 }

@@ -50,7 +50,10 @@ export function initialDesign(spec: PanelSpec): Design {
 
 /** The choices, with the columns that the design uses as their items. */
 export function withItems(choices: Choices, { layout, grid, id, wave, group }: Design): Choices {
-  if (layout === "wide") return { ...choices, items: new Set(grid.flat()), pooled: true };
+  if (layout === "wide") {
+    const pools = (grid[0] ?? []).map((_, item) => grid.flatMap((wave) => wave[item] || []));
+    return { ...choices, items: new Set(grid.flat()), pools };
+  }
   const roles = new Map([
     [id, "Person column"],
     [wave, "Wave column"],
@@ -112,7 +115,7 @@ export function toWaveSpec(
 ): FitSpec {
   const wave =
     design.layout === "wide"
-      ? { items: new Set(design.grid[index]), pooled: false }
+      ? { items: new Set(design.grid[index]), pools: [] }
       : { only: { ...choices.only, [design.wave]: [label] } };
   const most = String(Math.max(Number(choices.mostClasses), 4));
   return toSpec(columns, { ...choices, ...wave, fewestClasses: "1", mostClasses: most });

@@ -63,10 +63,8 @@ export function Checkbox(props: {
 
 export const asOptions = (names: string[]) => names.map((name): [string, string] => [name, name]);
 
-/** Radio buttons drawn as one row of buttons. The form `requiredBy` waits for an answer. */
-export function Segments<Value extends string>(
-  props: ChoiceProps<Value> & { requiredBy?: string },
-) {
+/** Radio buttons drawn as one row of buttons. */
+export function Segments<Value extends string>(props: ChoiceProps<Value>) {
   const name = useId();
   return (
     <div class="segments" role="radiogroup" aria-label={props.label}>
@@ -75,8 +73,6 @@ export function Segments<Value extends string>(
           <input
             type="radio"
             name={name}
-            form={props.requiredBy}
-            required={Boolean(props.requiredBy)}
             checked={value === props.value}
             onChange={() => props.onChange(value)}
           />

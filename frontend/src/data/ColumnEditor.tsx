@@ -1,0 +1,84 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Column, Recode } from "../api";
+import { count, someOf } from "../format";
+import { SelectField } from "../parts/fields";
+import { Icon } from "../parts/Icon";
+import { Answers } from "./Answers";
+import { namesOf } from "./columns";
+import { setMarks, setType, typeOf } from "./edits";
+import { MissingCodes } from "./MissingCodes";
+import type { Editor } from "./useEditor";
+
+type Type = NonNullable<Recode["type"]>;
+
+interface Props {
+  columns: Column[];
+  editor: Editor;
+  onClose: () => void;
+}
+
+/** Edits one column, or a block. Every change is saved at once. */
+export function ColumnEditor({ columns, editor, onClose }: Props) {
+  const title = useRef<HTMLHeadingElement>(null);
+  useLayoutEffect(() => {
+    const opener = document.activeElement;
+    const panel = title.current?.closest("section");
+    title.current?.focus();
+    return () => {
+      if (opener instanceof HTMLElement && panel?.contains(document.activeElement)) opener.focus();
+    };
+  }, []);
+
+  const names = namesOf(columns);
+  const single = columns.length === 1 ? columns[0] : undefined;
+  const usable = columns.every(({ kind }) => kind === "categorical" || kind === "continuous");
+  const [type = "", ...otherTypes] = new Set(names.map((name) => typeOf(editor.edits, name)));
+
+  return (
+    <section
+      class="card padded stack column-editor"
+      aria-labelledby="edited"
+      onKeyDown={({ key, target }) => {
+        if (key === "Escape" && !(target as Element).closest("dialog")) onClose();
+      }}
+    >
+      <div class="title">
+        <div>
+          <h2 id="edited" ref={title} tabIndex={-1}>
+            {single?.name ?? count(columns.length, "column")}
+          </h2>
+          <small>{single ? single.label : someOf(names)}</small>
+        </div>
+        <button class="icon-button" aria-label="Close" title="Close" onClick={onClose}>
+          <Icon name="close" />
+        </button>
+      </div>
+      {usable || type ? (
+        <SelectField<Type | "" | "mixed">
+          label="Type"
+          value={otherTypes.length ? "mixed" : type}
+          options={[
+            ...(otherTypes.length ? [["mixed", "Differs by column"] as ["mixed", string]] : []),
+            ["", "Automatic"],
+            ["categorical", "Categorical"],
+            ["ordinal", "Ordinal"],
+            ["continuous", "Continuous"],
+            ["text", "Text (never an item)"],
+          ]}
+          onChange={(to) => to !== "mixed" && editor.edit(setType(names, to || null))}
+        />
+      ) : (
+        <small>As it is read, this column cannot be an item.</small>
+      )}
+      {usable && columns.every(({ categories }) => categories.length) && (
+        <Answers columns={columns} editor={editor} />
+      )}
+      {usable && <MissingCodes columns={columns} editor={editor} />}
+      {single?.as_thousands && !single.as_decimal && (
+        <button class="button small" onClick={() => editor.edit(setMarks(names, "thousands"))}>
+          Read “1{single.as_thousands.thousands_mark}200” as twelve hundred
+        </button>
+      )}
+    </section>
+  );
+}

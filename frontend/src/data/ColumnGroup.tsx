@@ -1,0 +1,72 @@
+import { useId } from "preact/hooks";
+import type { Column, ColumnBlock } from "../api";
+import { Distribution } from "../dataset/Distribution";
+import { count, number } from "../format";
+import { useFirst } from "../parts/useFirst";
+import { columnsUrl } from "../urls";
+import { ColumnFacts } from "./ColumnFacts";
+import { ColumnQuestions } from "./ColumnQuestions";
+import type { Group } from "./columns";
+import type { Editor } from "./useEditor";
+
+const COLUMNS_AT_FIRST = 12;
+const LONGEST_SCALE_IN_FULL = 60;
+
+interface Props {
+  group: Group;
+  editor: Editor;
+  find: string;
+  selected: Column[];
+}
+
+export function ColumnGroup({ group: { block, columns }, editor, find, selected }: Props) {
+  const { id } = editor.dataset;
+  const titleId = useId();
+  const [shown, more] = useFirst(columns, COLUMNS_AT_FIRST, "column");
+  return (
+    <section class="card columns" aria-labelledby={titleId}>
+      <header>
+        <div>
+          <h2 id={titleId}>{block ? scaleName(block) : "Other columns"}</h2>
+          <small>
+            {count(columns.length, "column")}
+            {block && (block.ordered ? " on one scale" : " with the same answers")}
+          </small>
+        </div>
+        {block && columns.length > 1 && (
+          <a class="button small" href={columnsUrl(id, { find, block: columns[0]?.name })}>
+            Edit {find ? "these" : "all"} {number(columns.length)}
+          </a>
+        )}
+      </header>
+      <div class="questions">
+        <ColumnQuestions columns={columns} editor={editor} />
+      </div>
+      <ul>
+        {shown.map((column) => (
+          <li key={column.name} class={column.likely_item ? "ticked" : undefined}>
+            <div class="column-text">
+              <a
+                href={columnsUrl(id, { find, column: column.name })}
+                aria-current={selected.includes(column)}
+              >
+                {column.name}
+              </a>
+              <ColumnFacts column={column} editor={editor} treat={column.treat} />
+            </div>
+            <Distribution column={column} />
+          </li>
+        ))}
+      </ul>
+      {more}
+    </section>
+  );
+}
+
+function scaleName({ categories, ordered }: ColumnBlock) {
+  if (ordered && categories.length > 2) return `${categories[0]} to ${categories.at(-1)}`;
+  const inFull = categories.join(" / ");
+  return inFull.length > LONGEST_SCALE_IN_FULL
+    ? `${categories.slice(0, 2).join(" / ")} / …`
+    : inFull;
+}

@@ -1,0 +1,47 @@
+import { codebookUrl } from "../api";
+import { someOf } from "../format";
+import { FileButton } from "../parts/FileButton";
+import { Icon } from "../parts/Icon";
+import { entriesOf } from "./edits";
+import type { Editor } from "./useEditor";
+
+export function EditList({ editor }: { editor: Editor }) {
+  const { id, name } = editor.dataset;
+  const entries = entriesOf(editor.edits);
+  return (
+    <section class="card padded stack tight edit-list" aria-labelledby="edits">
+      <h2 id="edits">Your edits</h2>
+      <small>
+        {entries.length
+          ? "They apply to new analyses. Finished ones never change."
+          : "None yet. Choose a column or a block to edit it, or load the codebook of an earlier export."}
+      </small>
+      <ul>
+        {entries.map(({ text, columns, undo }, i) => (
+          <li key={i}>
+            <p>
+              {text} <small>{someOf(columns)}</small>
+            </p>
+            <button
+              class="icon-button"
+              aria-label={`Undo: ${text}`}
+              title="Undo"
+              // A second click would otherwise undo the edit that moves into its place.
+              onClick={({ detail }) => detail < 2 && editor.edit(undo)}
+            >
+              <Icon name="undo" />
+            </button>
+          </li>
+        ))}
+      </ul>
+      <div class="buttons">
+        {entries.length > 0 && (
+          <a class="button small" href={codebookUrl(id)} download={`${name}.codebook.json`}>
+            <Icon name="download" /> Save codebook
+          </a>
+        )}
+        <FileButton label="Load codebook" accept=".json" onFile={editor.load} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,63 @@
+import type { Category, Column, ColumnBlock, Dataset } from "../api";
+
+/** Columns that are listed, and can be edited, together. */
+export interface Group {
+  /** Null for the columns that share their scale with no other. */
+  block: ColumnBlock | null;
+  columns: Column[];
+}
+
+export const namesOf = (columns: Column[]) => columns.map(({ name }) => name);
+
+/** Whether its 1,200 may be a decimal or twelve hundred. */
+export const hasDoubtfulMarks = (column: Column) =>
+  Boolean(column.as_decimal && column.as_thousands);
+
+/** A reversed column stays among the others of its scale. */
+export function groupsOf({ blocks, codebook }: Dataset): Group[] {
+  const byScale = new Map<string, Group>();
+  const byName = new Map<string, Group>();
+  for (const block of blocks.filter(({ categories }) => categories.length)) {
+    const scale = JSON.stringify([block.categories.toSorted(), block.ordered]);
+    const group = byScale.get(scale) ?? { block, columns: [] };
+    if (block.columns.length > (group.block?.columns.length ?? 0)) group.block = block;
+    byScale.set(scale, group);
+    block.columns.forEach((name) => byName.set(name, group));
+  }
+  codebook.columns.forEach((column) => byName.get(column.name)?.columns.push(column));
+  const alone = codebook.columns.filter(({ name }) => (byName.get(name)?.columns.length ?? 0) < 2);
+  return [
+    ...[...byScale.values()].filter(({ columns }) => columns.length > 1),
+    { block: null, columns: alone },
+  ];
+}
+
+export function matching(columns: Column[], search: string) {
+  const text = search.trim().toLowerCase();
+  return columns.filter(({ name, label }) =>
+    `${name}\n${label ?? ""}`.toLowerCase().includes(text),
+  );
+}
+
+export interface Answer extends Category {
+  /** The categories that it stands for. */
+  parts: string[];
+}
+
+/** A column's categories, with those that edits merge shown as one. */
+export function mergedAnswers({ categories, merges }: Column) {
+  let answers: Answer[] = categories.map((each) => ({ ...each, parts: [each.label] }));
+  for (const merge of merges) {
+    const keys = merge.map((label) => label.toLowerCase());
+    const joined = answers.filter(({ label, parts }) =>
+      [label, ...parts].some((part) => keys.includes(part.toLowerCase())),
+    );
+    const parts = joined.flatMap((each) => each.parts);
+    const count = joined.reduce((sum, each) => sum + each.count, 0);
+    const whole = { label: parts.join(" + "), count, score: null, parts };
+    answers = answers.flatMap((each) =>
+      each === joined[0] ? [whole] : joined.includes(each) ? [] : [each],
+    );
+  }
+  return answers;
+}

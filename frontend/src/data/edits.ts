@@ -1,0 +1,140 @@
+import type { Edits, Recode } from "../api";
+import { quoted, rowFilters, someOf } from "../format";
+
+export type Change = (edits: Edits) => Edits;
+export type Marks = "decimal" | "thousands";
+export type Meaning = "missing" | "valid";
+
+/** What the empty cells of a tick box, or of a select-all question, are called. */
+export const BLANK = "blank";
+
+const add =
+  (recode: Recode): Change =>
+  (edits) => ({ ...edits, recode: [...edits.recode, recode] });
+
+const hasEffect = ({ columns, split, missing, valid, order, reverse, merge, type }: Recode) =>
+  columns.length > 0 &&
+  [split, reverse, type, missing?.length, valid?.length, order?.length, merge?.length].some(
+    Boolean,
+  );
+
+/** Takes a part of the earlier edits back, in these columns only. */
+const withdraw =
+  (columns: string[], cleared: (recode: Recode) => Partial<Recode>): Change =>
+  (edits) => ({
+    ...edits,
+    recode: edits.recode
+      .flatMap((recode) => {
+        const lessened = { ...recode, ...cleared(recode) };
+        if (JSON.stringify(lessened) === JSON.stringify(recode)) return [recode];
+        return [
+          { ...recode, columns: recode.columns.filter((name) => !columns.includes(name)) },
+          { ...lessened, columns: recode.columns.filter((name) => columns.includes(name)) },
+        ];
+      })
+      .filter(hasEffect),
+  });
+
+const inTurn =
+  (...changes: Change[]): Change =>
+  (edits) =>
+    changes.reduce((changed, change) => change(changed), edits);
+
+export function setType(columns: string[], type: Recode["type"]) {
+  const untyped = withdraw(columns, () => ({ type: null }));
+  return type ? inTurn(untyped, add({ columns, type })) : untyped;
+}
+
+export const typeOf = ({ recode }: Edits, name: string) =>
+  recode.findLast(({ type, columns }) => type && columns.includes(name))?.type ?? "";
+
+/** In a block with columns that run the other way, they go on doing so. */
+export const setOrder =
+  (columns: string[], order: string[]): Change =>
+  (edits) => {
+    const reversed = columns.filter((name) => isReversed(edits, name));
+    return inTurn(
+      withdraw(columns, () => ({ order: [], reverse: false })),
+      add({ columns, order }),
+      setReversed(reversed, reversed.length > 0 && reversed.length < columns.length),
+    )(edits);
+  };
+
+export function setReversed(columns: string[], reverse: boolean) {
+  const upright = withdraw(columns, () => ({ reverse: false }));
+  return reverse ? inTurn(upright, add({ columns, reverse })) : upright;
+}
+
+export const isReversed = ({ recode }: Edits, name: string) =>
+  recode.filter(({ reverse, columns }) => reverse && columns.includes(name)).length % 2 === 1;
+
+export function setMeaning(columns: string[], codes: string[], meaning: Meaning) {
+  const others = (listed: string[] = []) => listed.filter((code) => !codes.includes(code));
+  return inTurn(
+    withdraw(columns, ({ missing, valid, split }) =>
+      split ? {} : { missing: others(missing), valid: others(valid) },
+    ),
+    add({ columns, [meaning]: codes }),
+  );
+}
+
+export const merge = (columns: string[], categories: string[]) =>
+  add({ columns, merge: [categories] });
+
+export const split = (columns: string[], blankIsNone: boolean) =>
+  add({ columns, split: true, valid: blankIsNone ? [BLANK] : [] });
+
+export const setMarks =
+  (columns: string[], marks: Marks): Change =>
+  (edits) => ({ ...edits, [marks]: [...new Set([...edits[marks], ...columns])] });
+
+/** Without `values`, the column filters no more. */
+export const setFilter =
+  (column: string, values?: string[]): Change =>
+  (edits) => {
+    const only = { ...edits.only, [column]: values ?? [] };
+    if (!values) delete only[column];
+    return { ...edits, only };
+  };
+
+export interface Entry {
+  text: string;
+  columns: string[];
+  undo: Change;
+}
+
+/** Every edit in words. */
+export function entriesOf(edits: Edits): Entry[] {
+  const marks = (marks: Marks, text: string) =>
+    edits[marks].length
+      ? [{ text, columns: edits[marks], undo: (edits: Edits) => ({ ...edits, [marks]: [] }) }]
+      : [];
+  return [
+    ...marks("decimal", "Read as decimal numbers"),
+    ...marks("thousands", "Read with thousands separators"),
+    ...edits.recode.map((recode, i) => ({
+      text: inWords(recode),
+      columns: recode.columns,
+      undo: (edits: Edits) => ({ ...edits, recode: edits.recode.toSpliced(i, 1) }),
+    })),
+    ...Object.entries(edits.only).map(([column, values]) => ({
+      text: `Keep ${rowFilters({ only: { [column]: values } }).join()}`,
+      columns: [],
+      undo: setFilter(column),
+    })),
+  ];
+}
+
+function inWords({ split, missing = [], valid = [], order = [], reverse, merge, type }: Recode) {
+  const parts = [
+    split && "Split into yes/no columns",
+    missing.length > 0 && `Read ${someOf(missing)} as missing`,
+    valid.length > 0 && `Count ${someOf(valid)} as an answer`,
+    order.length > 0 &&
+      `Order from ${[order[0], order.at(-1)].map(String).map(quoted).join(" to ")}`,
+    reverse && "Reverse",
+    ...(merge ?? []).map((categories) => `Merge ${someOf(categories)}`),
+    type && `Treat as ${type}`,
+  ];
+  return parts.filter(Boolean).join(". ") || "No change";
+}
