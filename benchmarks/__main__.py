@@ -16,6 +16,7 @@ import latentia
 from benchmarks import datasets
 from benchmarks.panels import panels, waves
 from benchmarks.peers import CLASSES, PEERS, bootstrap_seconds
+from benchmarks.reading import reading
 from benchmarks.timing import median_seconds
 from latentia.analyses.blrt import run_blrt
 from latentia.analyses.fit import run_fit
@@ -128,7 +129,7 @@ def rows() -> None:
 
 PARTS = {
     part.__name__: part
-    for part in (classes, profiles, bootstrap, evidence, panels, waves, workers, rows)
+    for part in (classes, profiles, bootstrap, evidence, panels, waves, workers, rows, reading)
 }
 
 if __name__ == "__main__":
