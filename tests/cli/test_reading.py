@@ -70,7 +70,8 @@ def test_an_identifier_can_name_people_only_if_it_is_kept(latentia, as_json):
     assert pd.read_csv("o.csv")["email"][0] == "person0@example.org"
 
 
-def test_edits_reach_the_fit(as_json):
+def test_edits_reach_the_fit(latentia, as_json):
+    assert "Reversed: q1, sport" in latentia(*FIT, *EDITS).out
     result = as_json(*FIT, *EDITS)
     scales = [item["categories"] for item in result["items"]]
     assert (result["n"], scales) == (280, [list("54321"), ["oft", "selten", "nie"], ["No", "Yes"]])

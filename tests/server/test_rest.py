@@ -37,6 +37,7 @@ def test_a_dataset_is_listed_and_described(server, dataset_id, fitted):
     described = server.api.get(f"/api/datasets/{dataset_id}").json()
     codebook = described.pop("codebook")
     assert [column["name"] for column in codebook["columns"]][:6] == ["id", *ITEMS]
+    assert described.pop("blocks")[1]["columns"] == ITEMS
     assert described in server.api.get("/api/datasets").json()
     assert described["created_at"].endswith("Z")
     expected = {"name": "survey.csv", "n_rows": 300, "n_columns": 8, "n_analyses": 1}

@@ -155,6 +155,13 @@ def restrictions(spec: PanelSpec) -> list[str]:
     ]
 
 
+def reversed_columns(spec: FitSpec) -> list[str]:
+    """The modelled ones that the edits leave turned round."""
+    edits = _edits(spec, _modelled_columns(spec))
+    turns = Counter(column for column, recode in edits if recode.reverse)
+    return [column for column, n in turns.items() if n % 2]
+
+
 def compare(dataset: Dataset, results: Sequence[FitResult]) -> Comparison:
     """All `results` must come from `dataset`."""
     check_count(len(results))
@@ -287,11 +294,9 @@ def _traits(codebook: Codebook, spec: FitSpec) -> list[str]:
 
 def _edit_traits(spec: FitSpec) -> list[str]:
     """Of the columns that are modelled, if the spec names them."""
-    modelled = _modelled_columns(spec)
-    edits = [(c, recode) for recode in spec.recode for c in _edited_columns(recode, modelled)]
+    edits = _edits(spec, _modelled_columns(spec))
     missing = sorted({*spec.missing, *(code for _, recode in edits for code in recode.missing)})
-    turns = Counter(column for column, recode in edits if recode.reverse)
-    n_reversed = sum(n % 2 for n in turns.values())
+    n_reversed = len(reversed_columns(spec))
     n_ordered = len({column for column, recode in edits if recode.order})
     return [
         f"{'/'.join(missing)} missing" if missing else "no further missing codes",
@@ -306,9 +311,14 @@ def _modelled_columns(spec: FitSpec) -> set[str]:
     return set(spec.items or [])
 
 
-def _edited_columns(recode: Recode, among: set[str]) -> list[str]:
-    names = dict.fromkeys(" ".join(name.split()) for name in recode.columns)
-    return [name for name in names if name in among or not among]
+def _edits(spec: FitSpec, among: set[str]) -> list[tuple[str, Recode]]:
+    """Each edit in turn, once for each of its columns. An empty `among` stands for all."""
+    return [
+        (name, recode)
+        for recode in spec.recode
+        for name in dict.fromkeys(" ".join(name.split()) for name in recode.columns)
+        if name in among or not among
+    ]
 
 
 def _recode_text(recode: Recode) -> str:
@@ -415,7 +425,7 @@ def _basis(result: FitResult) -> dict[str, object]:
     continuous = {item.name for item in items if item.treat == "continuous"}
     is_wide = isinstance(spec, PanelSpec) and spec.waves
     measured = _modelled_columns(spec) if is_wide else continuous
-    edits = [(c, r) for r in spec.recode if continuous for c in _edited_columns(r, measured)]
+    edits = _edits(spec, measured) if continuous else []
     return {
         "use different waves": _waves(spec),
         "use different items": {item.name for item in items},

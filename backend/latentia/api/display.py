@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from latentia.analyses.compare import restrictions
+from latentia.analyses.compare import restrictions, reversed_columns
 from latentia.analyses.panel.recipes import RECIPES
 from latentia.analyses.panel.results import Outline, PanelModel, PanelResult, Preview
 from latentia.analyses.panel.spec import PanelSpec
@@ -40,6 +40,7 @@ def show_sample(terminal: Terminal, result: FitResult) -> None:
     merged = Counter(whole.label for item in result.items for whole in item.merged)
     for title, value in {
         "Merged": "; ".join(f"{label} in {counted(n, 'item')}" for label, n in merged.items()),
+        "Reversed": ", ".join(reversed_columns(spec)),
         "Sampling weights": spec.weight,
         "Clusters": spec.cluster,
         "Dependent within a class": "; ".join(map(" and ".join, spec.dependent)),

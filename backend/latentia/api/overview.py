@@ -54,13 +54,13 @@ def show_flow(terminal: Terminal, flow: SampleFlow, missing: Missingness) -> Non
         )
     )
     by_item = missing.by_item.items()
-    by_count = [f"{k}: {n:,}" for k, n in enumerate(missing.by_count) if n]
+    by_count = [f"{k} missing: {n:,}" for k, n in enumerate(missing.by_count) if n]
     terminal.table(
         Table(
             title="Missing answers",
             columns=columns(item="Item", n="People", share="Share"),
             rows=[row(item, f"{n:,}", format_share(n / missing.n)) for item, n in by_item],
-            note=f"People by their number of missing answers: {'; '.join(by_count)}.",
+            note=f"People with {'; '.join(by_count)}.",
         )
     )
 
@@ -75,4 +75,5 @@ def _scale(block: Block, members: list[Column]) -> str:
         if len(parts) > 1
     )
     merged = f" (merged: {'; '.join(wholes)})" if wholes else ""
-    return f"{scale}{merged}" if block.ordered else f"{scale}{merged} (order unknown)"
+    unknown = not block.ordered and len(block.categories) > 2  # Two answers need no order.
+    return f"{scale}{merged}{' (order unknown)' * unknown}"
