@@ -34,7 +34,5 @@ def reading() -> None:
                 middle = time.perf_counter()
                 read(path)
                 ours, theirs = middle - began, time.perf_counter() - middle
-                print(
-                    f"  {suffix:8} {n:9,} rows {ours:6.2f} s {theirs:6.2f} s {ours / theirs:5.1f} times",
-                    flush=True,
-                )
+                times = f"{ours:6.2f} s {theirs:6.2f} s {ours / theirs:5.1f} times"
+                print(f"  {suffix:8} {n:9,} rows {times}", flush=True)

@@ -74,3 +74,17 @@ def test_units_of_measurement_only_shift_the_likelihood(unit):
     ours, theirs = (fit(frame * factor, 2).models[0] for factor in (1, unit))
     assert theirs.loglik == pytest.approx(ours.loglik - frame.size * np.log(unit), abs=1e-5)
     assert theirs.flags == []
+
+
+def test_an_order_for_all_items_does_not_undo_a_reversal():
+    scale = ["nie", "selten", "oft"]
+    frame = survey(200, [3, 3, 3]).map(lambda code: scale[int(code) - 1])
+    reversal = {"columns": ["c0"], "order": scale, "reverse": True}
+    result = fit(frame, [1], recode=[reversal], order=[scale])
+    assert [item.categories for item in result.items] == [scale[::-1], scale, scale]
+
+
+def test_saved_classes_say_that_a_row_was_filtered_out():
+    frame = survey(200, [3, 3, 3]).assign(done=["yes", "no"] * 100)
+    saved = fit(frame, [2], only={"done": ["yes"]}).classify(2)
+    assert saved.excluded.fillna("").tolist() == ["", "filtered out"] * 100

@@ -10,6 +10,8 @@ from latentia.analyses.panel.results import PanelModel
 from latentia.analyses.results import ClassModel, FitResult
 from latentia.analyses.sample import Sample
 from latentia.data.dataset import Dataset
+from latentia.data.editing import split_columns
+from latentia.data.filtering import kept_rows
 from latentia.engine.mixture import Mixture
 from latentia.engine.warm_up import warm_up
 from latentia.errors import InputError
@@ -50,7 +52,8 @@ def classify(
         0, "class", pd.Series(posteriors.argmax(1)[pattern] + 1, dtype="Int64").mask(excluded)
     )
     reason = "no answers, or a frequency of zero" if result.spec.frequency else "no answers"
-    table["excluded"] = pd.Series(reason, table.index).where(excluded)
+    kept = kept_rows(dataset := split_columns(dataset, result.spec), result.spec)
+    table["excluded"] = pd.Series(reason, table.index).where(kept, "filtered out").where(excluded)
     if id_column is None:
         table.insert(0, "row", np.arange(1, len(table) + 1))
     else:

@@ -87,6 +87,7 @@ class Column(_Model):
         default=None, description="Its options, if it can be split into yes/no columns."
     )
     is_split: bool = Field(default=False, description="Whether an edit added those columns.")
+    is_reversed: bool = Field(default=False, description="Whether an edit turned its scale round.")
     treat: Treatment | None = Field(default=None, description="The type that an edit gave it.")
     merges: list[list[str]] = Field(
         default_factory=list, description="The categories that edits merge, in turn."

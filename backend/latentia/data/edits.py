@@ -22,7 +22,7 @@ class Recode(BaseModel):
     order: list[str] = Field(default=[], description="The scale, lowest answer first.")
     reverse: bool = Field(default=False, description="Turn the scale round.")
     merge: list[list[str]] = Field(default=[], description="Groups of categories to read as one.")
-    type: Treatment | Literal["text"] | None = Field(
+    type: Literal[Treatment, "text"] | None = Field(
         default=None, description="How to model it by default. Text is never an item."
     )
 

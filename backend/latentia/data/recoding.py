@@ -136,7 +136,7 @@ def _ordered(column: Column, labels: list[str]) -> Column:
     if column.kind == "empty":
         return column
     if ordered := on_scale(column, scale_from(labels), set()):
-        return ordered
+        return ordered.model_copy(update={"is_reversed": False})
     keys = set(map(answer_key, labels))
     strays = [c.label for c in column.categories if c.count and answer_key(c.label) not in keys]
     raise InputError(
@@ -162,4 +162,5 @@ def _reverse(column: Column) -> None:
     for category, score in zip(column.categories, scores, strict=True):
         category.score = scores[0] + scores[-1] - score
     column.categories.reverse()
+    column.is_reversed = not column.is_reversed
     column.numeric, column.histogram = False, None

@@ -31,9 +31,10 @@ def scale_from(labels: list[str]) -> list[Category]:
 
 
 def settle_order(columns: list[Column], labels: list[str], missing: set[str]) -> list[Column]:
-    """Give the order of the labels to each column whose answers are among them."""
-    scale = scale_from(labels)
-    ordered = [on_scale(column, scale, missing) for column in columns]
+    """Give the order of the labels to each column whose answers are among them. One that an
+    edit reversed stays reversed."""
+    scales = scale_from(labels), scale_from(labels[::-1])
+    ordered = [on_scale(column, scales[column.is_reversed], missing) for column in columns]
     if not any(ordered):
         raise InputError(
             f"The order {listing(labels, 12)} fits no item. "

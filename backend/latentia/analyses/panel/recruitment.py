@@ -8,6 +8,7 @@ from latentia.analyses.panel.results import PanelResult
 from latentia.analyses.panel.sample import PanelSample
 from latentia.analyses.panel.spec import Layout, Unit
 from latentia.data.dataset import Dataset
+from latentia.data.editing import split_columns
 from latentia.engine.lanes import Floats, Integers
 from latentia.engine.warm_up import warm_up
 from latentia.errors import InputError
@@ -93,7 +94,7 @@ def _stacked(weights: Floats, names: list[str]) -> pd.DataFrame:
 def _people(dataset: Dataset, sample: PanelSample, id_column: str | None) -> pd.DataFrame:
     """Indexed by pattern."""
     rows, pattern = sample.responses.person_rows, sample.responses.pattern_of_person
-    spec = sample.spec
+    spec, dataset = sample.spec, split_columns(dataset, sample.spec)
     names = [n for n in (id_column, spec.group, spec.frequency, spec.weight, spec.cluster) if n]
     columns = {} if id_column else {"row": rows + 1}
     return pd.DataFrame(columns | {n: dataset.cells(n).to_numpy()[rows] for n in names}, pattern)
