@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -61,6 +62,30 @@ def test_edits_reach_the_next_fit_and_the_next_export(page, server):
         page.get_by_label("Load codebook").set_input_files(file)
         expect(page.get_by_role("alert")).to_contain_text(message)
         expect(edits(page)).to_have_count(2)
+
+
+def test_codes_are_marked_and_restored_and_a_new_order_keeps_a_reversal(page, server):
+    upload(page, survey().assign(score=[0.5 + i for i in range(300)]))
+    go(page, "Data", "score")
+    page.get_by_label("A code for a missing answer").fill("0.5")
+    button(page, "Add").click()
+    go(page, "q1")
+    page.get_by_role("checkbox", name=re.compile("^3 ")).check()
+    button(page, "Mark missing").click()
+    button(page, "Count as an answer: 3").click()
+    page.get_by_label("Reverse the scale").check()
+    expect(page.get_by_role("img", name="5: ").first).to_have_accessible_name(re.compile("^5.*3:"))
+    go(page, "Edit all 6")
+    button(page, "Reorder…").click()
+    button(page, "Move 2 up").click()
+    button(page, "Use this order").click()
+
+    go(page, "One wave")
+    page.get_by_role("checkbox", name="score").check()
+    fit(page, most_classes=1)
+    q1, q2, *_, score = newest_result(server)["items"]
+    assert (q1["categories"], q2["categories"]) == (list("54312"), list("21345"))
+    assert (q1["n_missing"], score["n_missing"]) == (0, 1)
 
 
 def test_an_order_is_asked_once_and_a_select_all_column_is_split(page, server):

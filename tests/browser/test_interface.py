@@ -141,8 +141,8 @@ def test_doubtful_numbers_orders_and_the_design_are_set_in_the_form(page, server
     frame["pet"] = frame["q1"].map({1: "cat", 2: "cat", 3: "ant", 4: "ant", 5: "bee"})
     upload(page, frame.assign(school=frame.index % 30, wt=1 + frame.index % 7 / 10))
     button(page, "Twelve hundred").click()
-    for name in ("pay", "pet"):
-        page.get_by_role("checkbox", name=name).check()
+    expect(page.get_by_role("checkbox", name="pay")).to_be_checked()
+    page.get_by_role("checkbox", name="pet").check()
     page.get_by_text("Advanced options").click()
     page.get_by_label("Treat pet as").select_option("Ordinal")
     button(page, "Set the order…").click()

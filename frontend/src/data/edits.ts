@@ -8,9 +8,20 @@ export type Meaning = "missing" | "valid";
 /** What the empty cells of a tick box, or of a select-all question, are called. */
 export const BLANK = "blank";
 
+/** Spelled out as the server does, so that an edit that is still being saved compares alike. */
+const NO_CHANGE = {
+  split: false,
+  missing: [],
+  valid: [],
+  order: [],
+  reverse: false,
+  merge: [],
+  type: null,
+};
+
 const add =
   (recode: Recode): Change =>
-  (edits) => ({ ...edits, recode: [...edits.recode, recode] });
+  (edits) => ({ ...edits, recode: [...edits.recode, { ...NO_CHANGE, ...recode }] });
 
 const hasEffect = ({ columns, split, missing, valid, order, reverse, merge, type }: Recode) =>
   columns.length > 0 &&
