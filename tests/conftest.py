@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -14,6 +15,9 @@ import pytest
 LATENTIA = [sys.executable, "-m", "latentia"]
 # Generous, because the very first fit compiles the engine. No test relies on being quick.
 PATIENCE_SECONDS = 300
+
+# A shell starts background jobs with Ctrl-C ignored, and the tests of interruption need it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def wait_until(condition):
