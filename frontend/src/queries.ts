@@ -1,4 +1,4 @@
-import { keepPreviousData, QueryClient, queryOptions } from "@tanstack/preact-query";
+import { keepPreviousData, notifyManager, QueryClient, queryOptions } from "@tanstack/preact-query";
 import {
   type Analysis,
   api,
@@ -15,6 +15,10 @@ import {
 const POLL_MS = 150;
 const BOOTSTRAP_POLL_MS = 400;
 const SLOW_POLL_MS = 2000;
+
+// Controls show the state of queries and mutations. By default that arrives after a timer, until
+// which a control would flip back, and a second edit would start from before the first.
+notifyManager.setScheduler(queueMicrotask);
 
 // The server is often on this machine, so the browser's idea of being offline does not apply.
 export const queryClient = new QueryClient({

@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.conftest import PATIENCE_SECONDS
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 @pytest.fixture(scope="module")

@@ -128,6 +128,25 @@ def test_a_filter_shows_in_the_sample_flow_and_the_fit(page, server):
     assert newest_result(server)["n"] == 255
 
 
+def test_quick_edits_show_at_once_and_build_on_each_other(page):
+    upload(page, survey())
+    go(page, "Data", "Rows")
+    page.get_by_label("Filter by").select_option("q1")
+    boxes = page.get_by_role("checkbox")
+    expect(boxes).to_have_count(5)
+    # No timer and no reply can come between these clicks.
+    ticks = boxes.evaluate_all("""async (boxes) => {
+        for (const box of boxes.slice(0, 2)) {
+            box.click();
+            for (let i = 0; i < 100; i++) await null;
+        }
+        return boxes.map((box) => box.checked);
+    }""")
+    assert ticks == [False, False, True, True, True]
+    flow = page.get_by_role("table", name="Sample flow")
+    expect(flow.locator("td:nth-of-type(2)").last).to_have_text(str(sum(survey().q1 > 2)))
+
+
 def test_a_workbook_is_read_again_with_an_identifier_and_from_another_sheet(page, server):
     book = io.BytesIO()
     with pd.ExcelWriter(book) as writer:

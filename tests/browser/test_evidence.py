@@ -71,8 +71,16 @@ def test_a_click_on_the_heat_map_makes_a_pair_dependent(page, server):
     fit(page, most_classes=2)
     page.goto(f"{page.url}/models/2/fit")
     expect(page.get_by_role("row", name="q1 q2")).to_contain_text("Allow dependence")
-    # The click is meant for the cell under the pair's figure.
-    figure(page, "residuals").locator(".textpoint").first.click(force=True)
+    expect(page.get_by_role("group", name="Bootstrap test")).to_contain_text("Done")
+    # The layer that takes clicks covers the cells. A place on it holds however the page shifts.
+    heat_map = figure(page, "residuals")
+    expect(heat_map.locator(".textpoint").first).to_be_visible()
+    place = heat_map.evaluate("""(figure) => {
+        const box = (selector) => figure.querySelector(selector).getBoundingClientRect();
+        const [cell, layer] = [box(".textpoint"), box(".nsewdrag")];
+        return { x: cell.x + cell.width / 2 - layer.x, y: cell.y + cell.height / 2 - layer.y };
+    }""")
+    heat_map.locator(".nsewdrag").click(position=place)
     expect(page.get_by_text("1 dependent pair")).to_be_visible()
     assert newest(server)["spec"]["dependent"] == [["q1", "q2"]]
 

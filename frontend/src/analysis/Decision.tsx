@@ -18,10 +18,7 @@ export function Decision({ analysis: { id, spec, choice, result }, likeliest }: 
   const saving = useMutation({
     mutationFn: (choice: Choice | null) =>
       choice ? api.choose(id, choice) : api.withdrawChoice(id).then(() => null),
-    onSuccess(choice) {
-      updateAnalysis(id, () => ({ choice }));
-      setEdits({});
-    },
+    onSuccess: (choice) => updateAnalysis(id, () => ({ choice })),
   });
   const models = result?.models.filter((model) => model.class_shares) ?? [];
   const usable = (k: unknown) => models.find((m) => m.n_classes === k && !m.flags.length);
@@ -30,9 +27,13 @@ export function Decision({ analysis: { id, spec, choice, result }, likeliest }: 
   const draft = { n_classes: offered.n_classes, reason: "", ...choice, ...edits };
   const saved = draft.n_classes === choice?.n_classes && draft.reason === choice.reason;
 
+  /** What is typed while the request is under way stays. */
+  const save = (choice: Choice | null) =>
+    saving.mutate(choice, { onSuccess: () => setEdits((now) => (now === edits ? {} : now)) });
+
   function submit(event: Event) {
     event.preventDefault();
-    saving.mutate(draft);
+    save(draft);
   }
 
   return (
@@ -68,7 +69,7 @@ export function Decision({ analysis: { id, spec, choice, result }, likeliest }: 
           {saved ? "Recorded" : "Record choice"}
         </button>
         {choice && (
-          <button type="button" class="text-button" onClick={() => saving.mutate(null)}>
+          <button type="button" class="text-button" onClick={() => save(null)}>
             Withdraw
           </button>
         )}

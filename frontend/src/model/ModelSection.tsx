@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/preact-query";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Bootstrap } from "../analysis/Bootstrap";
 import {
   type Analysis,
@@ -42,7 +42,7 @@ export function ModelSection(props: Props) {
   const section = useRef<HTMLElement>(null);
 
   // Bring the model into view, unless the user is flipping through models from within it.
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (props.nClasses === undefined || section.current?.contains(document.activeElement)) return;
     section.current?.focus({ preventScroll: true });
     section.current?.scrollIntoView();

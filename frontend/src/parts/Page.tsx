@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import logo from "../logo.svg";
 import { Icon } from "./Icon";
 
@@ -18,7 +18,7 @@ export function Page({ title, parent, children }: Props) {
   }, [title, parent?.title]);
 
   // As after a page load: start at the top, unless a part of the page has claimed the focus.
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (document.activeElement !== document.body) return;
     main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
