@@ -1,0 +1,1 @@
+"""What follows from a chosen model: its groups, predictors and outcomes."""

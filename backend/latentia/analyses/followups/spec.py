@@ -1,0 +1,90 @@
+"""What the user asks about one model of a finished analysis. Classes are numbered from 1."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from latentia.analyses.spec import MAX_STARTS
+from latentia.data.edits import Recode
+
+Assignment = Literal["modal", "proportional"]
+Method = Literal["ml", "bch", "uncorrected", "two_step", "one_step"]
+
+
+class Followup(BaseModel):
+    """It keeps the analysis's items, rows, weights, clusters and seed."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    n_classes: int = Field(ge=1, description="The model that it is about.")
+    recode: list[Recode] = Field(
+        default=[], description="Changes to the columns that it adds, after the analysis's own."
+    )
+
+
+class WithVariables(Followup):
+    """Numbers enter as numbers, and labels as categories, unless they are listed here."""
+
+    categorical: list[str] = Field(default=[], description="Columns to read as categories.")
+    continuous: list[str] = Field(default=[], description="Columns to read as numbers.")
+    baselines: dict[str, str] = Field(
+        default={}, description="By column, the category to compare with. Default: the first."
+    )
+
+
+class PredictorsSpec(WithVariables):
+    """Regress class membership, or a panel's initial states and transitions, on other columns."""
+
+    kind: Literal["predictors"] = "predictors"
+    predictors: list[str] = Field(
+        default=[], description="In long data, a column may change from wave to wave."
+    )
+    varying: dict[str, list[str]] = Field(
+        default={}, description="In a wide panel: by name, a predictor's column at each wave."
+    )
+    method: Method | None = Field(
+        default=None,
+        description="Three steps (ml, bch, uncorrected), two_step or one_step. Default: ml, and "
+        "for a panel two_step, which holds the measurement fixed.",
+    )
+    assignment: Assignment = Field(default="modal", description="Of the three-step methods.")
+    on: list[Literal["initial", "transitions"]] = Field(
+        default=["initial", "transitions"], min_length=1, description="What a panel's act on."
+    )
+    reference: int = Field(
+        default=1, ge=1, description="The class to compare with. Moves are compared with staying."
+    )
+    starts: int | None = Field(
+        default=None,
+        ge=1,
+        le=MAX_STARTS,
+        description="For one_step: exactly this many random starts. Default: search adaptively.",
+    )
+
+
+class OutcomesSpec(WithVariables):
+    """Compare the classes on other columns, with the BCH correction."""
+
+    kind: Literal["outcomes"] = "outcomes"
+    outcomes: list[str] = Field(min_length=1)
+    adjust_for: list[str] = Field(default=[], description="Covariates of the outcomes.")
+    slopes: Literal["equal", "varying"] = Field(
+        default="equal", description="Whether the covariates' effects differ between classes."
+    )
+    assignment: Assignment = "modal"
+    by: Literal["last_state", "chain"] = Field(
+        default="last_state", description="In a panel: what takes the place of the class."
+    )
+
+
+class GroupsSpec(Followup):
+    """Test whether observed groups have the same classes, and in the same shares."""
+
+    kind: Literal["groups"] = "groups"
+    group: str
+    free_items: list[str] = Field(
+        default=[], description="Items that may differ between groups when shares are compared."
+    )
+
+
+FollowupSpec = Annotated[PredictorsSpec | OutcomesSpec | GroupsSpec, Field(discriminator="kind")]
