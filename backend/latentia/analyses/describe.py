@@ -45,7 +45,7 @@ def basics(sample: Sample, solution: Solution) -> dict[str, Any]:
         "n_classes": solution.model.n_classes,
         "n_parameters": n_parameters,
         "loglik": solution.loglik,
-        "search": _search_record(solution),
+        "search": search_record(solution),
         **information_criteria(solution.loglik, n_parameters, sample.n),
     }
 
@@ -124,7 +124,7 @@ def _collapse(sample: Sample, solution: Solution, theta: Floats) -> str:
     )
 
 
-def _search_record(solution: Solution) -> SearchRecord:
+def search_record(solution: Solution) -> SearchRecord:
     maxima = distinct_maxima(solution.logliks, solution.statuses)
     n_starts = len(solution.logliks)
     n_found = n_at_best(maxima, solution.loglik)
