@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from scipy.special import logsumexp
 from scipy.stats import multivariate_normal
 
@@ -40,6 +41,18 @@ def loglik(frame, result, model):
 def posteriors(frame, result, model):
     logs = joint_logs(frame, result, model)
     return np.exp(logs - logsumexp(logs, axis=1, keepdims=True))
+
+
+def assert_same(one, other):
+    """Two dumps, but for rounding."""
+    if isinstance(one, dict):
+        assert one.keys() == other.keys()
+        one, other = [*one.values()], [other[key] for key in one]
+    if isinstance(one, list):
+        for a, b in zip(one, other, strict=True):
+            assert_same(a, b)
+    else:
+        assert one == (pytest.approx(other, rel=1e-6, abs=1e-8) if type(one) is float else other)
 
 
 def survey(n=300, categories=(), n_continuous=0, missing=0.0, n_classes=2, seed=0):

@@ -93,7 +93,7 @@ def test_every_field_of_the_spec_is_an_option():
     for name, spec in [("fit", FitSpec), ("panel", PanelSpec), ("compare", PanelSpec)]:
         options = {option.name for option in typer.main.get_command(app).commands[name].params}
         # One --wave gives `wave`, and a comparison makes its own `against`.
-        assert spec.model_fields.keys() - options <= {"kind", "wave", "against"}
+        assert spec.model_fields.keys() - options <= {"kind", "wave", "against", "class_order"}
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ from typing import Literal, TypeVar
 
 import numpy as np
 
+from latentia.analyses.class_order import restore_in_default_order
 from latentia.analyses.draws import Bootstrap, Draw
-from latentia.analyses.fit import NO_BOOTSTRAP, is_tested, run_fit, sample_of, solve, warm_up
+from latentia.analyses.fit import NO_BOOTSTRAP, run_fit, sample_of, solve, warm_up
 from latentia.analyses.panel.nesting import Embedding
 from latentia.analyses.panel.results import PanelResult
 from latentia.analyses.panel.sample import PanelSample
@@ -100,7 +101,7 @@ def _run(
     tests = [
         (model, Bootstrap(getattr(spec, part), before, getattr(model, part)))
         for model in models
-        if (is_tested(sample, model) if part == "blrt" else model.loglik is not None)
+        if (sample.is_tested(model) if part == "blrt" else model.loglik is not None)
     ]
 
     def store(model: ClassModel, test: Bootstrap) -> None:
@@ -166,7 +167,7 @@ def _plan_blrt(
     else:
         null = sample.model(stored.n_classes - 1)
     if below and below.loglik is not None:
-        theta, loglik = sample.restore(below)[1], below.loglik
+        theta, loglik = restore_in_default_order(sample, below)[1], below.loglik
     else:
         solution = solve(null, spec, workers, tick)
         theta, loglik = sample.in_order(null, solution.theta), solution.loglik
@@ -197,7 +198,7 @@ def _plan_g2(
     """Each draw is new cases from the model, fitted from its estimates and from near them."""
     if stored.table_fit is None:
         return stored.unavailable["table_fit"]
-    (model, theta), seed = sample.restore(stored), sample.spec.seed
+    (model, theta), seed = restore_in_default_order(sample, stored), sample.spec.seed
     starts = nearby_starts(model, seed, theta)
 
     def draw(number: int, check: Check) -> float | None:

@@ -5,6 +5,7 @@ import numpy as np
 from latentia.analyses.evidence import Classification, Lineage, Pattern
 from latentia.analyses.sample import Sample
 from latentia.data.cells import number_label
+from latentia.engine.answers import Answers
 from latentia.engine.lanes import Floats, Integers
 
 N_PATTERNS = 20
@@ -51,7 +52,8 @@ def commonest(sample: Sample, posteriors: Floats) -> list[Pattern]:
 class FamilyTree:
     """Hears of the models in rising order. People count in their likeliest class."""
 
-    def __init__(self, weights: Floats) -> None:
+    def __init__(self, answers: Answers) -> None:
+        weights = answers.counts.repeat(answers.codes.shape[1])  # a panel's people, at every wave
         self.shares = weights / weights.sum()
         self.modal: Integers = np.empty(0, np.int64)
         self.colours: list[int] = []

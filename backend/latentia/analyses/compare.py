@@ -110,8 +110,9 @@ def variants(codebook: Codebook, spec: FitSpec, by: By | PanelBy) -> list[FitSpe
             f"{'A panel' if is_panel else 'An analysis of one wave'} cannot be varied by {by}. "
             f"The choices are {listing(ways)}."
         )
+    base = spec.model_copy(update={"class_order": {}})  # another model has other classes
     found = (
-        _panel_variants(spec, by) if isinstance(spec, PanelSpec) else _variants(codebook, spec, by)
+        _panel_variants(base, by) if isinstance(base, PanelSpec) else _variants(codebook, base, by)
     )
     distinct = {fingerprint(codebook, each): each for each in [*found, spec]}
     if len(distinct) < 2:
@@ -122,11 +123,11 @@ def variants(codebook: Codebook, spec: FitSpec, by: By | PanelBy) -> list[FitSpe
 def fingerprint(codebook: Codebook, spec: FitSpec) -> str:
     """Equal for specs that ask for the same analysis in different words."""
     if isinstance(spec, PanelSpec):
-        return spec.model_dump_json(exclude={"blrt", "against", "bootstrap"})
+        return spec.model_dump_json(exclude={"blrt", "against", "bootstrap", "class_order"})
     items = choose_items(codebook, spec)
     n_continuous = sum(item.treat == "continuous" for item in items)
     idle = {"variances", "covariances"} if n_continuous == 0 else set()
-    settings = spec.model_dump_json(exclude={"items", "treat", *TREATMENTS, *idle})
+    settings = spec.model_dump_json(exclude={"items", "treat", "class_order", *TREATMENTS, *idle})
     return repr([(item.name, item.treat) for item in items]) + settings
 
 

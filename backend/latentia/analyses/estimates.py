@@ -8,7 +8,7 @@ from scipy.special import expit, logit, ndtri
 
 from latentia.analyses.evidence import Estimate
 from latentia.analyses.quantities import Quantity, quantities
-from latentia.analyses.results import Flag
+from latentia.analyses.results import ClassModel, Flag
 from latentia.analyses.sample import Sample
 from latentia.data.wording import listing
 from latentia.engine.lanes import Floats, Mask
@@ -38,17 +38,17 @@ class Assessment(NamedTuple):
     involved: Mask  # in what leaves the model unidentified
 
 
-def estimate(
-    sample: Sample, information: Information, blind: Blind | None
-) -> tuple[list[Estimate], Flag | None]:
-    """Of a one-wave model. `blind` is what the check at a random point found."""
+def add_estimates(
+    sample: Sample, stored: ClassModel, information: Information, blind: Blind | None
+) -> Flag | None:
+    """To a one-wave model. `blind` is what the check at a random point found."""
     found = quantities(sample, information.point)
     errors, statuses, involved = assess(
         found, information, blind and quantities(sample, blind[0]), blind
     )
-    estimates = listed(found, errors, statuses)
-    named = [estimates[i] for i in np.flatnonzero(involved)]
-    return estimates, _flag(named, blind is not None) if named else None
+    stored.estimates = listed(found, errors, statuses)
+    named = [stored.estimates[i] for i in np.flatnonzero(involved)]
+    return _flag(named, blind is not None) if named else None
 
 
 def listed(

@@ -4,30 +4,25 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
-from typing import Any
 
 import numpy as np
 
+from latentia.analyses.class_order import apply_orders
 from latentia.analyses.classification import FamilyTree
-from latentia.analyses.describe import describe
 from latentia.analyses.judge import judge
-from latentia.analyses.panel.describe import describe_panel
-from latentia.analyses.panel.results import PanelModel, PanelResult
-from latentia.analyses.panel.sample import PanelSample
-from latentia.analyses.panel.spec import PanelSpec
+from latentia.analyses.kinds import KINDS, Kind, sample_of
 from latentia.analyses.progress import Listener, Reporter
 from latentia.analyses.results import ClassModel, FitResult, Flag
 from latentia.analyses.sample import Sample
 from latentia.analyses.spec import FitSpec
 from latentia.data.dataset import Dataset
 from latentia.engine.lanes import Floats
-from latentia.engine.markov import Markov
 from latentia.engine.model import Model
 from latentia.engine.search import Search, Solution
 from latentia.engine.warm_up import is_compiled, warm_up
 from latentia.engine.workers import Workers, local_workers
 
-__all__ = ["COMPILING", "Listener", "is_compiled", "run_fit", "warm_up"]
+__all__ = ["COMPILING", "Listener", "is_compiled", "run_fit", "sample_of", "solve", "warm_up"]
 
 COMPILING = "Compiling the numerical kernels. Only the first run after installing does this."
 NO_BOOTSTRAP = "Not valid with sampling weights or clusters: its draws are simple random samples."
@@ -41,7 +36,8 @@ def run_fit(
 ) -> FitResult:
     """`on_progress` sees each model as it is finished, and may raise to cancel."""
     with local_workers(workers) as pool:
-        sample = sample_of(dataset, spec)
+        # Models are found in their default order, and the result's spec says so until they move.
+        sample = sample_of(dataset, spec.model_copy(update={"class_order": {}}))
         models = _models(sample)
         result = _empty_result(sample)
         reporter = Reporter(result, on_progress)
@@ -54,25 +50,16 @@ def run_fit(
             reporter.tick(SEARCHING + share * (1 - SEARCHING), "Computing errors and tests")
 
         judge(sample, result, solutions, pool, tick)
+        apply_orders(sample, result, spec.class_order, lambda: tick(1))
     for model in result.models:
-        if is_tested(sample, model) and not sample.is_simple:
+        if sample.is_tested(model) and not sample.is_simple:
             model.unavailable["blrt"] = NO_BOOTSTRAP
         if model.loglik is not None and not sample.is_ladder:
             model.unavailable["vlmr"] = NO_SMALLER
-            if not is_tested(sample, model):
+            if not sample.is_tested(model):
                 model.unavailable["blrt"] = NO_SMALLER
     reporter.changed(1, "Finished")
     return result
-
-
-def sample_of(dataset: Dataset, spec: FitSpec) -> Sample:
-    return PanelSample(dataset, spec) if isinstance(spec, PanelSpec) else Sample(dataset, spec)
-
-
-def is_tested(sample: Sample, model: ClassModel) -> bool:
-    """Whether there is a smaller model for the bootstrap to test it against."""
-    named = isinstance(sample.spec, PanelSpec) and sample.spec.against is not None
-    return model.loglik is not None and (named or (sample.is_ladder and model.n_classes > 1))
 
 
 def _models(sample: Sample) -> list[Model]:
@@ -87,7 +74,8 @@ def _enumerate(
     sample: Sample, models: list[Model], workers: Workers, reporter: Reporter
 ) -> list[Solution]:
     spec, needed = sample.spec, [model.n_classes for model in models]
-    tree = FamilyTree(sample.responses.weights.repeat(models[0].answers.codes.shape[1]))
+    kind = KINDS[spec.kind]
+    tree = FamilyTree(models[0].answers)
 
     def fraction(n_classes: int, share: float) -> float:
         """More classes need both longer steps and more of them."""
@@ -104,14 +92,12 @@ def _enumerate(
             sample.table_df(model),
         )
         if df is not None and model.map.n_parameters > df:
-            described = _skipped(model, df)
+            described = _skipped(kind, model, df)
         else:
             solution = solve(model, spec, workers, partial(tick, n_classes), smaller)
             solutions.append(replace(solution, theta=sample.in_order(model, solution.theta)))
-            if n_classes in spec.classes and isinstance(sample, PanelSample):
-                described = describe_panel(sample, solutions[-1], smaller, tree)
-            elif n_classes in spec.classes:
-                described = describe(sample, solutions[-1], smaller, tree)
+            if n_classes in spec.classes:
+                described = kind.describe(sample, solutions[-1], smaller, tree)
         if n_classes in spec.classes:
             reporter.result.models.append(described)
             reporter.changed(
@@ -140,28 +126,22 @@ def solve(
 
 def _empty_result(sample: Sample) -> FitResult:
     rows = sample.responses.pattern_of_row
-    fields: dict[str, Any] = {
-        "version": VERSION,
-        "n": sample.n,
-        "n_rows": len(rows),
-        "n_rows_excluded": int(np.sum(rows < 0)),
-        "notes": sample.responses.notes,
-        "items": sample.items,
-        "models": [],
-    }
-    if isinstance(sample, PanelSample):
-        return PanelResult(spec=sample.spec, **dict(sample.outline), **fields)
-    names = [item.name for item in sample.items]
-    return FitResult(spec=sample.spec.model_copy(update={"items": names}), **fields)
+    return sample.result(
+        version=VERSION,
+        n=sample.n,
+        n_rows=len(rows),
+        n_rows_excluded=int(np.sum(rows < 0)),
+        notes=sample.responses.notes,
+        items=sample.items,
+        models=[],
+    )
 
 
-def _skipped(model: Model, table_df: int) -> ClassModel:
-    n_parameters, kind, remedy = model.map.n_parameters, ClassModel, "More classes need more items."
-    if isinstance(model, Markov):
-        kind, remedy = PanelModel, "It needs more restrictions, items or waves."
+def _skipped(kind: Kind, model: Model, table_df: int) -> ClassModel:
+    n_parameters = model.map.n_parameters
     message = (
         f"Skipped: it has {n_parameters:,} parameters, but the table of answers has only "
-        f"{table_df:,} degrees of freedom. {remedy}"
+        f"{table_df:,} degrees of freedom. {kind.if_too_large}"
     )
     flags = [Flag(code="skipped", message=message)]
-    return kind(n_classes=model.n_classes, n_parameters=n_parameters, flags=flags)
+    return kind.stored(n_classes=model.n_classes, n_parameters=n_parameters, flags=flags)

@@ -5,11 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
 
-from latentia.analyses.estimates import estimate
 from latentia.analyses.evidence import Vlmr
+from latentia.analyses.kinds import KINDS
 from latentia.analyses.misfit import Misfit
-from latentia.analyses.panel.errors import add_errors
-from latentia.analyses.panel.sample import PanelSample
 from latentia.analyses.results import ClassModel, FitResult
 from latentia.analyses.sample import Sample
 from latentia.engine.climb import CONVERGED
@@ -88,10 +86,7 @@ def _examine(
         )
         return point, None
     information = Information(point, sample.sampling, check)
-    if isinstance(sample, PanelSample):
-        flag = add_errors(sample, model, information, blind.get(n_classes))
-    else:
-        model.estimates, flag = estimate(sample, information, blind.get(n_classes))
+    flag = KINDS[sample.spec.kind].add_errors(sample, model, information, blind.get(n_classes))
     if flag is None:
         model.scaling_factor = information.scaling_factor
     else:

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
-from latentia.analyses.results import ClassModel, ItemSummary, Profile
+from latentia.analyses.results import ClassModel, FitResult, ItemSummary, Profile
 from latentia.analyses.spec import FitSpec
 from latentia.analyses.structure import check_pairs
 from latentia.data.dataset import Dataset
@@ -82,6 +82,14 @@ class Sample:
     def is_simple(self) -> bool:
         """Whether people were sampled independently, with equal chances."""
         return not (self.spec.weight or self.spec.cluster)
+
+    def is_tested(self, stored: ClassModel) -> bool:
+        """Whether there is a smaller model for the bootstrap to test it against."""
+        return stored.loglik is not None and self.is_ladder and stored.n_classes > 1
+
+    def result(self, **fields: Any) -> FitResult:
+        names = [item.name for item in self.items]
+        return FitResult(spec=self.spec.model_copy(update={"items": names}), **fields)
 
     def categories(self, j: int) -> list[str]:
         """Those chosen, of a discrete item."""
@@ -193,6 +201,10 @@ class Sample:
         # Rounded, so that the last digits of a tie, which depend on the seed, do not decide it.
         keys = [level, -theta[0], *scores, *(t[:, 0] for t in estimates.probabilities)]
         return theta[:, np.lexsort(np.round(keys[::-1], 3))]
+
+    def renumbered(self, model: Model, theta: Floats, source: Integers) -> Floats:
+        """The same model, in which class k is the class that was `source[k]`."""
+        return model.regroup(model, theta, source, np.ones(model.n_classes))
 
 
 def check_size(n_classes: int, n_cells: int) -> None:

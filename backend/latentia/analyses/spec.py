@@ -1,6 +1,6 @@
 """What the user asks for. Every interface builds the same spec."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError, WrapValidator, field_validator
@@ -23,6 +23,14 @@ def _draws(value: object, check: Callable[[object], object]) -> object:
 Draws = Annotated[
     Annotated[int, Field(ge=1, le=MAX_DRAWS)] | Literal["auto"], WrapValidator(_draws)
 ]
+
+
+def order_fault(n_classes: int, order: Sequence[int]) -> str:
+    """Why this is no order of that many classes, if it is none."""
+    if len(order) == n_classes and sorted(order) == [*range(1, n_classes + 1)]:
+        return ""
+    given = ", ".join(map(str, order)) or "empty"
+    return f"The order is {given}. Give each number from 1 to {n_classes} once"
 
 
 class FitSpec(Selection):
@@ -59,6 +67,18 @@ class FitSpec(Selection):
         "until its decision is clear.",
     )
     seed: int = Field(default=1, ge=0, lt=2**53, description="Seeds the random starts.")
+    class_order: dict[int, list[int]] = Field(
+        default={},
+        description="By number of classes: the classes' default numbers, in the order wanted.",
+    )
+
+    @field_validator("class_order")
+    @classmethod
+    def _each_class_once(cls, orders: dict[int, list[int]]) -> dict[int, list[int]]:
+        for n_classes, order in orders.items():
+            if fault := order_fault(n_classes, order):
+                raise ValueError(fault)
+        return orders
 
     @field_validator("classes")
     @classmethod

@@ -8,6 +8,7 @@ from scipy.optimize import linear_sum_assignment
 
 from latentia.engine.lanes import Floats, Integers, Mask
 from latentia.engine.markov import Markov
+from latentia.engine.model import Model
 
 MOST_PERMUTED = 6  # states
 
@@ -20,7 +21,7 @@ def in_order(model: Markov, theta: Floats, levels: Floats, exact: Mask, n_copies
     def relabelled(source: Integers, into: Integers) -> Floats | None:
         source = np.where(exact[:, None, None], own, source)
         other = model.adopt(theta.copy(), model, theta, source, into)
-        if not np.allclose(model.map.theta(model.map.parameters(other)), other, 0, 1e-9):
+        if not obeys(model, other):
             return None
         return other if abs(model.settle(other)[1] - loglik) < 1e-6 + 1e-11 * abs(loglik) else None
 
@@ -33,6 +34,11 @@ def in_order(model: Markov, theta: Floats, levels: Floats, exact: Mask, n_copies
     into[np.argsort(-sizes.round(3), kind="stable")] = every[:n_copies]
     other = None if (into == every).all() else relabelled(own, into)
     return theta if other is None else other
+
+
+def obeys(model: Model, theta: Floats) -> bool:
+    """Whether theta meets the model's fixed values and ties."""
+    return np.allclose(model.map.theta(model.map.parameters(theta)), theta, 0, 1e-9)
 
 
 def _orders(model: Markov, theta: Floats, levels: Floats, exact: Mask) -> Iterator[Integers]:

@@ -2,16 +2,16 @@
 
 import copy
 import math
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from latentia.analyses.panel.frames import Frame, frames_of
-from latentia.analyses.panel.ordering import in_order
+from latentia.analyses.panel.ordering import in_order, obeys
 from latentia.analyses.panel.recipes import RECIPES
 from latentia.analyses.panel.restrictions import Finder
-from latentia.analyses.panel.results import Group, Outline, PanelModel
+from latentia.analyses.panel.results import Group, Outline, PanelModel, PanelResult
 from latentia.analyses.panel.sharing import chains_of, sharing_of
 from latentia.analyses.panel.spec import Dynamics, PanelSpec
 from latentia.analyses.panel.support import impossible_patterns, possible_cells, without_idle
@@ -22,13 +22,14 @@ from latentia.data.panel import PanelResponses, collect_panel
 from latentia.data.wording import counted, listing
 from latentia.engine.answers import Answers
 from latentia.engine.families.lookup import Codes
-from latentia.engine.lanes import Floats, Mask
+from latentia.engine.lanes import Floats, Integers, Mask
 from latentia.engine.layout import Layout
 from latentia.engine.markov import Markov
 from latentia.engine.measurement import Measurement, Structure
 from latentia.engine.model import Model
 from latentia.engine.panel import Panel
 from latentia.engine.parameter_map import NONE, Cells
+from latentia.engine.starts import generic_theta
 from latentia.errors import InputError
 
 MAX_STEPS = 5_000_000  # transition probabilities, counted for every group, chain and wave
@@ -114,6 +115,12 @@ class PanelSample(Sample):
         """Restrictions name states, which a smaller model may lack."""
         spec = self.spec
         return not (spec.fixed or spec.tied or RECIPES[spec.recipe].is_manifest)
+
+    def is_tested(self, stored: ClassModel) -> bool:
+        return super().is_tested(stored) or (stored.loglik is not None and bool(self.spec.against))
+
+    def result(self, **fields: Any) -> PanelResult:
+        return PanelResult(spec=self.spec, **dict(self.outline), **fields)
 
     def model(self, n_classes: int) -> Framed:
         self._check_size(n_classes)
@@ -219,6 +226,20 @@ class PanelSample(Sample):
             levels = np.ravel([linear_sum_assignment(-table)[1] for table in tables]).astype(float)
         exact = np.array([chain.exact for chain in self.chains])
         return in_order(model, theta, levels, exact, self.spec.chains)
+
+    def renumbered(self, model: Model, theta: Floats, source: Integers) -> Floats:
+        if self.outline.state_names:
+            raise InputError(
+                f"In the recipe '{self.spec.recipe}' the states are the categories of "
+                f"{listing([self.items[0].name])}. Change the order of its categories instead."
+            )
+        # At a random point, since the estimates might meet the restrictions by accident.
+        if not obeys(model, super().renumbered(model, generic_theta(model, 1), source)):
+            raise InputError(
+                "The fixed or tied cells give the states their numbers. Change the numbers in "
+                "those restrictions instead, and fit again."
+            )
+        return super().renumbered(model, theta, source)
 
 
 def _spacing_note(times: list[float] | None, stationary: bool) -> str:
