@@ -31,6 +31,7 @@ class Tree(NamedTuple):
     """The data. A row is the answers at one wave, as the measurement families see them."""
 
     row: Integers  # [pattern, wave]
+    setting: Integers  # [pattern, wave]: what the step into it depends on
     group: Integers  # [pattern]
     people: Floats  # [pattern]
     shared: Integers  # [pattern]: the levels that it has in common with the one before; then a 0
@@ -40,7 +41,7 @@ class Tree(NamedTuple):
 class Arrays(NamedTuple):
     tree: Tree
     share_cell: Integers  # [group, chain]
-    step_cell: Integers  # [group, chain, wave, node]: the first of the next state's probabilities
+    step_cell: Integers  # [setting, chain, node]: the first of the next state's probabilities
     first_state: Integers  # [chain]: its first column within a set
     n_states: int
     emission: Floats  # [row, column within its set, lane]
@@ -55,7 +56,7 @@ class Arrays(NamedTuple):
 def arrays(
     tree: Tree, share_cell: Integers, step_cell: Integers, first_state: Integers, n_states: int
 ) -> Arrays:
-    _, n_chains, n_waves, n_nodes = step_cell.shape
+    (_, n_chains, n_nodes), n_waves = step_cell.shape, tree.row.shape[1]
     emission, expected = lane_array(2, len(tree.row_set), first_state.max(initial=0) + n_states)
     joint, ahead, pull = lane_array(3, n_waves + 1, n_chains, n_nodes)
     scale, twos = lane_array(2, n_waves + 1, n_chains)
@@ -67,8 +68,8 @@ def _none(ndim: int) -> Integers:
     return np.empty((0,) * ndim, np.int64)
 
 
-NO_TREE = Tree(_none(2), _none(1), np.empty(0), _none(1), _none(1))
-NO_CHAINS = arrays(NO_TREE, _none(2), _none(4), _none(1), 0)
+NO_TREE = Tree(_none(2), _none(2), _none(1), np.empty(0), _none(1), _none(1))
+NO_CHAINS = arrays(NO_TREE, _none(2), _none(3), _none(1), 0)
 
 
 @kernel
@@ -102,13 +103,16 @@ def scatter(chains: Arrays, chunk: Chunk, first: int, size: int) -> None:
 
 
 @kernel
-def classify(block: Block, chains: Arrays) -> Lanes:
-    """Fill the block's totals and the rows' expected counts. Returns the log-likelihood."""
-    theta, totals, tree = flat(block.theta), flat(block.totals), chains.tree
+def classify(block: Block, steps: Floats, moves: Floats, chains: Arrays) -> Lanes:
+    """Count the people in the block's chains, the `moves` by the probabilities `steps`, and the
+    people of each row. Returns the log-likelihood."""
+    shares, sizes, tree = flat(block.theta), flat(block.totals), chains.tree
+    theta, totals = flat(steps), flat(moves)
     emission, expected = lanes(chains.emission), lanes(chains.expected)
     joint, ahead, pull = lanes(chains.joint), lanes(chains.ahead), lanes(chains.pull)
     scale, twos, step_cell = lanes(chains.scale), lanes(chains.twos), chains.step_cell
-    _, n_chains, n_waves, n_nodes = step_cell.shape
+    _, n_chains, n_nodes = step_cell.shape
+    n_waves = tree.row.shape[1]
     n_states = chains.n_states
     n_kept = n_nodes // n_states  # the nodes that are left when the oldest state is forgotten
     fill(chains.expected, 0.0)
@@ -117,10 +121,11 @@ def classify(block: Block, chains: Arrays) -> Lanes:
     for p in range(len(tree.people)):
         g, top = np.uint64(tree.group[p]), spread(-np.inf)
         for level in range(tree.shared[p], n_waves + 1):
+            s = np.uint64(tree.setting[p, min(level, n_waves - 1)])
             for c in range(n_chains):
                 here, total, before = joint[level, c], spread(0.0), spread(0.0)
                 if level == 0:
-                    total = here[0] = theta[chains.share_cell[g, c]]
+                    total = here[0] = shares[chains.share_cell[g, c]]
                 else:
                     answer, prior = emission[tree.row[p, level - 1]], ahead[level - 1, c]
                     column, before = chains.first_state[c], twos[level - 1, c]
@@ -141,7 +146,7 @@ def classify(block: Block, chains: Arrays) -> Lanes:
                         total = spread(0.0)
                         for oldest in range(n_states):
                             node = oldest * n_kept + kept
-                            total += here[node] * theta[step_cell[g, c, level, np.uint64(node)] + k]
+                            total += here[node] * theta[step_cell[s, c, np.uint64(node)] + k]
                         ahead[level, c, kept * n_states + k] = total * factor
                         pull[level, c, kept * n_states + k] = 0.0
 
@@ -157,6 +162,7 @@ def classify(block: Block, chains: Arrays) -> Lanes:
 
         for level in range(n_waves, tree.shared[p + 1] - 1, -1):
             row = tree.row[p, max(level - 1, 0)]
+            s = np.uint64(tree.setting[p, min(level, n_waves - 1)])
             for c in range(n_chains):
                 here, later, factor = joint[level, c], pull[level, c], scale[level, c]
                 column, first = chains.first_state[c], 0
@@ -165,14 +171,14 @@ def classify(block: Block, chains: Arrays) -> Lanes:
                         node, total = kept * n_states + k, slope
                         reached = here[node] * factor
                         if level < n_waves:
-                            cell, total = step_cell[g, c, level, np.uint64(node)], spread(0.0)
+                            cell, total = step_cell[s, c, np.uint64(node)], spread(0.0)
                             for to in range(n_states):
                                 flow = theta[cell + to] * later[first + to]
                                 totals[cell + to] += reached * flow
                                 total += flow
                             first = first + n_states if first + n_states < n_nodes else 0
                         if level == 0:
-                            totals[chains.share_cell[g, c]] += reached * total
+                            sizes[chains.share_cell[g, c]] += reached * total
                         else:
                             expected[row, column + k] += reached * total
                             pull[level - 1, c, node] += factor * emission[row, column + k] * total

@@ -16,6 +16,7 @@ from latentia.engine.markov import Markov
 from latentia.engine.mixture import Mixture
 from latentia.engine.model import Model
 from latentia.engine.patterns import in_chunks
+from latentia.engine.regression import Regression
 from latentia.engine.trellis import Trellis
 
 
@@ -119,6 +120,23 @@ class MixturePoint(Point):
             self._add_latent(terms, people.sum(axis=1), crossed)
 
 
+class Step(NamedTuple):
+    """Some patterns of one group, on their way into a wave."""
+
+    trellis: Trellis
+    patterns: Integers
+    wave: int
+    people: Floats  # [chain, node, state, pattern]
+    so_far: Floats  # [chain, node, pattern, direction]: the expected score of the way to the node
+
+    @property
+    def cells(self) -> Integers:
+        """[chain, node, state]."""
+        layout = self.trellis.layout
+        firsts = layout.step_cell[self.trellis.group, :, self.wave, :, None]
+        return np.asarray(firsts + np.arange(layout.n_states))
+
+
 class MarkovPoint(Point):
     model: Markov
 
@@ -137,27 +155,20 @@ class MarkovPoint(Point):
         layout, group, size = trellis.layout, trellis.group, self.n_directions
         n, n_chains, n_states = len(patterns), layout.n_chains, layout.n_states
         weights, second = self.counts[patterns], terms.spread.size > 0
-        counts, crossed = np.zeros(layout.n_cells), np.zeros(terms.spread.shape)
+        counts, crossed = np.zeros(self._n_probabilities), np.zeros(terms.spread.shape)
         counts[layout.share_cell[group]] = weights @ trellis.chains
         shares = self._latent_slopes(layout.share_cell[group])
         # [chain, node, pattern, direction]
         so_far = np.broadcast_to(shares[:, None, None], (n_chains, layout.n_nodes, n, size))
         for wave in range(layout.n_waves):
-            cells = layout.step_cell[group, :, wave, :, None] + np.arange(n_states)
-            steps = self._latent_slopes(cells)
             people = (
                 trellis.flows[wave].transpose(1, 2, 3, 0) * weights
             )  # [chain, node, state, pattern]
-            if second:
-                np.add.at(counts, cells, people.sum(axis=3))
-                crossed += steps.reshape(-1, size).T @ (people @ so_far).reshape(-1, size)
+            step = Step(trellis, patterns, wave, people, so_far)
             # A node is (oldest, kept) before the step, and (kept, state) after it.
             back = trellis.back[wave].reshape(n, n_chains, n_states, -1, n_states)
             earlier = so_far.reshape(n_chains, n_states, -1, n, size).transpose(0, 2, 3, 1, 4)
-            steps = steps.reshape(n_chains, n_states, -1, n_states, size).transpose(0, 2, 3, 1, 4)
-            so_far = (
-                back.transpose(1, 3, 4, 0, 2) @ steps
-            )  # [chain, kept, state, pattern, direction]
+            so_far = self._step_scores(step, back, terms, counts, crossed)
             so_far += (back.transpose(1, 3, 0, 4, 2) @ earlier).swapaxes(2, 3)
             people = people.reshape(n_chains, n_states, -1, n_states, n).sum(axis=1)
             rows = self.model.panel.row[patterns, wave]
@@ -173,9 +184,62 @@ class MarkovPoint(Point):
             self._add_latent(terms, counts, crossed)
         return np.asarray(np.einsum("pcn,cnpd->pd", trellis.last, so_far))
 
+    @property
+    def _n_probabilities(self) -> int:
+        """The first cells of theta are probabilities of the latent structure."""
+        return self.model.layout.n_cells
+
+    def _step_scores(
+        self, step: Step, back: Floats, terms: Terms, counts: Floats, crossed: Floats
+    ) -> Floats:
+        """The step's own expected score [chain, kept, state, pattern, direction]. It adds its part
+        of the second derivatives."""
+        cells, size = step.cells, self.n_directions
+        slopes = self._latent_slopes(cells)
+        if crossed.size:
+            np.add.at(counts, cells, step.people.sum(axis=3))
+            crossed += slopes.reshape(-1, size).T @ (step.people @ step.so_far).reshape(-1, size)
+        slopes = slopes.reshape(*back.shape[1:], size).transpose(0, 2, 3, 1, 4)
+        return np.asarray(back.transpose(1, 3, 4, 0, 2) @ slopes)
+
+
+class RegressionPoint(MarkovPoint):
+    model: Regression
+
+    def __init__(self, model: Regression, theta: Floats) -> None:
+        super().__init__(model, theta)
+        self._width *= model.n_classes
+
+    @property
+    def _n_probabilities(self) -> int:
+        return int(self.model.layout.first_step[0])
+
+    def _step_scores(
+        self, step: Step, back: Floats, terms: Terms, counts: Floats, crossed: Floats
+    ) -> Floats:
+        model, size, free = self.model, self.n_directions, self.model.is_logit[step.cells, None]
+        directions = np.moveaxis(model.coefficients(self.directions)[:, step.cells], 0, -2)
+        # [chain, node, state, pattern], and then direction
+        shares = np.moveaxis(step.trellis.steps[:, :, step.wave], 0, -1) * free
+        shares /= shares.sum(axis=2, keepdims=True) + 1e-300
+        slopes = model.x[step.patterns, step.wave] @ directions
+        slopes -= np.einsum("cnkp,cnkpd->cnpd", shares, slopes)[:, :, None]
+        slopes *= free[..., None]
+        if crossed.size:
+            expected = (step.people * free).sum(axis=2, keepdims=True) * shares
+            for total, people in (terms.complete, expected), (terms.spread, step.people):
+                scaled = (slopes * np.sqrt(people)[..., None]).reshape(-1, size)
+                total += scaled.T @ scaled
+            own = np.einsum("cnkp,cnkpd->cnpd", step.people, slopes)
+            crossed += own.reshape(-1, size).T @ step.so_far.reshape(-1, size)
+        slopes = slopes.reshape(*back.shape[1:], -1, size)
+        return np.asarray(np.einsum("pcojk,cojkpd->cjkpd", back, slopes))
+
 
 def point_of(model: Model, theta: Floats) -> Point:
+    if isinstance(model, Regression):
+        return RegressionPoint(model, theta)
     if isinstance(model, Markov):
         return MarkovPoint(model, theta)
-    assert isinstance(model, Mixture)  # there are two latent structures
+    assert isinstance(model, Mixture)  # there is no other latent structure
     return MixturePoint(model, theta)

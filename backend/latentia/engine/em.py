@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from latentia.engine import chains, shares
+from latentia.engine import chains, logits, shares
 from latentia.engine.chunk import CHUNK, Chunk, rescale
 from latentia.engine.compiler import kernel
 from latentia.engine.families import loglinear, lookup, multinormal, normal
@@ -22,6 +22,7 @@ class Workspace(NamedTuple):
     chunk: Chunk
     latent: Block
     chains: chains.Arrays
+    logits: logits.Arrays
     lookup: lookup.Arrays
     categorical: Block  # its rows are the first of the lookup
     loglinear: loglinear.Arrays
@@ -48,7 +49,10 @@ def expect(work: Workspace, logs: Floats) -> Lanes:
     # A panel needs every row's likelihood before it has any row's counts, so it takes two passes.
     for turn in range(2 if is_panel else 1):
         if turn == 1:
-            loglik += chains.classify(work.latent, work.chains)
+            steps = work.logits
+            logits.prepare(steps)
+            loglik += chains.classify(work.latent, steps.probabilities, steps.totals, work.chains)
+            logits.update(steps)
         for first in range(0, len(counts), CHUNK):
             size = min(CHUNK, len(counts) - first)
             if turn == 0:

@@ -32,9 +32,21 @@ class Markov(Model):
     def _take(self, answers: Answers) -> None:
         self._use(Panel(self.measurement.same_scales, answers, self.layout.sharing.row_sets))
 
+    @property
+    def step_cell(self) -> Integers:
+        """[setting, chain, node]."""
+        cells = self.layout.step_cell.swapaxes(1, 2)
+        return np.ascontiguousarray(cells.reshape(-1, *cells.shape[2:]))
+
+    def steps(self, theta: Floats, group: int, patterns: Integers) -> Floats:
+        """[..., chain, wave, node, state], with an axis of patterns if they differ."""
+        return np.asarray(
+            theta.ravel()[self.layout.step_cell[group, ..., None] + np.arange(self.n_classes)]
+        )
+
     def _chains(self) -> chains.Arrays:
         layout = self.layout
-        cells, first_state = (layout.share_cell, layout.step_cell), layout.sharing.chain_sets
+        cells, first_state = (layout.share_cell, self.step_cell), layout.sharing.chain_sets
         return chains.arrays(self.panel.tree, *cells, first_state * self.n_classes, self.n_classes)
 
     @property
@@ -119,7 +131,8 @@ class Markov(Model):
             members = np.flatnonzero(self.answers.groups[patterns] == group)
             for some in in_chunks(members, layout.step_cell[0].size * self.n_classes):
                 own = logs[self.panel.row[patterns[some], None, :, None], layout.column[group]]
-                yield some, Trellis(layout, theta, group, own)
+                steps = self.steps(theta, group, patterns[some])
+                yield some, Trellis(layout, theta, steps, group, own)
 
     def people(self, theta: Floats) -> Floats:
         logs = self.log_densities(theta)

@@ -12,7 +12,7 @@ from typing import Self
 
 import numpy as np
 
-from latentia.engine import chains
+from latentia.engine import chains, logits
 from latentia.engine.answers import Answers
 from latentia.engine.chunk import Chunk
 from latentia.engine.climb import Climb, ascend
@@ -21,7 +21,7 @@ from latentia.engine.families.continuous import LEAST_EIGENVALUE
 from latentia.engine.families.table import UNIT
 from latentia.engine.lanes import Floats, Integers, Mask
 from latentia.engine.measurement import Measurement
-from latentia.engine.parameter_map import Cells, ParameterMap
+from latentia.engine.parameter_map import Block, Cells, ParameterMap
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,9 @@ class Model(ABC):
     def _chains(self) -> chains.Arrays:
         return chains.NO_CHAINS
 
+    def _logits(self, block: Block) -> logits.Arrays:
+        return logits.without_covariates(block)
+
     @property
     def cost(self) -> int:
         """Vector operations in one step, roughly. Unlike the clock, it makes budgets repeatable."""
@@ -104,8 +107,9 @@ class Model(ABC):
             data.counts,
             float(data.log_offset),
             Chunk.empty(self.n_columns, data.lookup.uses_logs or data.continuous.uses_logs),
-            arrays.cells.rows(self.latent_rows),
+            latent := arrays.cells.rows(self.latent_rows),
             self._chains(),
+            self._logits(latent),
             lookup,
             blocks[0],
             data.loglinear.arrays(blocks[1], lookup.probabilities[first:], lookup.totals[first:]),

@@ -54,6 +54,14 @@ class Cells:
             sum(block.n_redundant for block in blocks),
         )
 
+    def split(self, n_rows: int) -> tuple["Cells", "Cells"]:
+        """The latent structure's rows, and the responses'."""
+        latent, responses = (
+            Cells(self.tie[rows], self.fixed[rows], self.distribution[rows], self.rooted[rows])
+            for rows in (slice(n_rows), slice(n_rows, None))
+        )
+        return latent, replace(responses, n_redundant=self.n_redundant)
+
 
 class Block(NamedTuple):
     """A part's rows of the tables that an EM step works on. The last axis is the lane.
@@ -90,6 +98,7 @@ class MapArrays(NamedTuple):
 
 class ParameterMap:
     def __init__(self, cells: Cells) -> None:
+        self.cells = cells
         self.fixed, self.n_redundant, free = cells.fixed, cells.n_redundant, np.isnan(cells.fixed)
         _, first, parameter = np.unique(cells.tie[free], return_index=True, return_inverse=True)
         self.parameter = np.full(free.shape, NONE)

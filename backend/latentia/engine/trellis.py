@@ -11,10 +11,11 @@ from latentia.engine.layout import Layout
 class Trellis:
     """For some patterns of one group. `logs` is [pattern, chain, wave, state], of their answers."""
 
-    def __init__(self, layout: Layout, theta: Floats, group: int, logs: Floats) -> None:
+    def __init__(
+        self, layout: Layout, theta: Floats, steps: Floats, group: int, logs: Floats
+    ) -> None:
         self.layout, self.group, self.logs = layout, group, logs
-        self.shares = theta.ravel()[layout.share_cell[group]]
-        self.steps = theta.ravel()[layout.step_cell[group, ..., None] + np.arange(layout.n_states)]
+        self.shares, self.steps = theta.ravel()[layout.share_cell[group]], steps
         n, n_states = len(logs), layout.n_states
         largest = np.maximum(logs.max(axis=3, keepdims=True), -1e300)
         likelihoods = np.exp(logs - largest)
@@ -24,7 +25,7 @@ class Trellis:
         # [wave, pattern, chain, oldest state, node]: the chance of that state, given the node.
         self.back = np.empty((layout.n_waves, *here.shape[:2], n_states, layout.n_nodes))
         for wave in range(layout.n_waves):
-            flows = layout.step(here, self.steps[:, wave])
+            flows = layout.step(here, steps[..., wave, :, :])
             ahead = flows.sum(axis=2)
             np.divide(flows, ahead[:, :, None] + 1e-300, out=self.back[wave])
             here = ahead * np.tile(likelihoods[:, :, wave], layout.n_nodes // n_states)

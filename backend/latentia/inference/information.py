@@ -64,9 +64,10 @@ class Information:
         self.meat = meat if reweighted or sampling.clusters is not None else products
 
         _, inside, self.dropped = split(complete, BOUNDARY)  # on a boundary, or redundant
-        _, curved, flat = split(inside.T @ (complete - spread + products) @ inside, FLAT)
+        self.observed: Floats = complete - spread + products
+        _, curved, flat = split(inside.T @ self.observed @ inside, FLAT)
         self.flat, whitener = inside @ flat, inside @ curved
-        inverse = whitener @ whitener.T
+        self.inverse = inverse = whitener @ whitener.T
         ratio = inverse @ self.meat
         self.covariance: Floats = ratio @ inverse
         n_parameters = point.model.map.n_parameters
