@@ -15,10 +15,14 @@ def blend(start: str, end: str, fraction: float) -> str:
     return "#" + bytes(round(a + (b - a) * fraction) for a, b in channels).hex()
 
 
+def luminance(colour: str) -> float:
+    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:]))
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
+
+
 def text_colour(background: str) -> str:
     """Black or white, whichever has more contrast."""
-    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(background[1:]))
-    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else WHITE
+    return "#000000" if luminance(background) > 0.18 else WHITE
 
 
 # From the colour-blind-safe schemes of Okabe and Ito and of Paul Tol, without the pale ones.
@@ -36,7 +40,10 @@ CLASS_COLOURS = [
 ]
 
 # Earth and slate, dark and pale by turns. No class has such a dull colour.
-_NOMINAL = ("#4f5b66", "#e3d5b8", "#8c6d51", "#c5ccd3", "#2f2a26", "#b8a07e", "#8995a1", "#f0ebe0")
+NOMINAL_COLOURS = (
+    *("#4f5b66", "#e3d5b8", "#8c6d51", "#c5ccd3"),
+    *("#2f2a26", "#b8a07e", "#8995a1", "#f0ebe0"),
+)
 
 
 def category_colours(n_categories: int, ordered: bool) -> list[str]:
@@ -44,4 +51,4 @@ def category_colours(n_categories: int, ordered: bool) -> list[str]:
     if ordered:
         steps = max(n_categories - 1, 1)
         return [blend("#d8e4ef", "#1d3a57", i / steps) for i in range(n_categories)]
-    return [_NOMINAL[i % len(_NOMINAL)] for i in range(n_categories)]
+    return [NOMINAL_COLOURS[i % len(NOMINAL_COLOURS)] for i in range(n_categories)]

@@ -97,6 +97,6 @@ def panels_figure(panels: list[Panel]) -> Json:
         showlegend=False,
         yaxis=row_axis(labels, showgrid=False),
         annotations=[*titles, caption(value_axis["title"]["text"])],
-        meta={"min_width": _LABELS + _NARROWEST_PANEL * len(panels)},
+        meta={"min_width": _LABELS + _NARROWEST_PANEL * len(panels), "panels": True},
         **layout,
     )

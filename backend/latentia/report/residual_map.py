@@ -6,6 +6,8 @@ from latentia.report.colours import ALERT, INK, MUTED, blend, text_colour
 from latentia.report.offers import allow_dependence
 from latentia.report.plotting import Json, axis, figure, inert, row_axis
 
+CLICK_HINT = " Click one to refit with that pair dependent."
+
 _MOST_ITEMS = 45  # all their pairs are among the residuals that a result keeps
 _MOST_WITH_FIGURES = 16
 _CALM = "#f1f3f5"
@@ -64,7 +66,7 @@ def residual_map(result: FitResult, model: ClassModel) -> Json:
     rows = row_axis(names, max_lines=2 if has_room else 1, showgrid=False, ticks="")
     rows["ticktext"] = [f"{text}  <b>{i}</b>" for i, text in enumerate(rows["ticktext"], 1)]
     hint = f"Large residuals are {'bold' if has_room else 'dotted'}."
-    hint += " Click one to refit with that pair dependent." * any(map(any, offers))
+    hint += CLICK_HINT * any(map(any, offers))
     columns = axis(
         hint,
         ticks="",

@@ -1,0 +1,67 @@
+"""Who was analysed, and how they answered."""
+
+from latentia.analyses.results import FitResult, ItemSummary
+from latentia.report.states import is_panel
+from latentia.report.table import Column, Table, columns, row
+from latentia.report.text import NOT_APPLICABLE, decimals_for, format_number, format_share
+
+
+def n_answers(result: FitResult) -> int:
+    """How many each item would have if none were missing."""
+    return result.n * len(getattr(result, "waves", [None]))
+
+
+def item_table(result: FitResult) -> Table:
+    heads = columns(item="Item", wording="Wording", treat="Treated as", mean="Mean", sd="SD")
+    heads += columns(n_missing="Missing", missing="Share missing")
+    total = n_answers(result)
+    rows = [
+        [
+            *(item.name, item.label or "", item.treat, *_moments(item)),
+            *(f"{item.n_missing:,}", format_share(item.n_missing / total)),
+        ]
+        for item in result.items
+    ]
+    shown = [j for j in range(len(heads)) if any(r[j] not in ("", NOT_APPLICABLE) for r in rows)]
+    notes = [
+        "The answers of all waves are pooled." * is_panel(result),
+        "Means and SDs are weighted; counts are not." * bool(result.spec.weight),
+    ]
+    return Table(
+        title="Items",
+        note=" ".join(filter(None, notes)),
+        columns=[heads[j] for j in shown],
+        rows=[row(*(cells[j] for j in shown)) for cells in rows],
+        n_labels=1 + (1 in shown),
+    )
+
+
+def _moments(item: ItemSummary) -> list[str]:
+    if len(item.categories) == 2:
+        return [NOT_APPLICABLE] * 2
+    return [format_number(value, decimals_for(item.sd or 1)) for value in (item.mean, item.sd)]
+
+
+def answer_table(result: FitResult) -> Table | None:
+    """A column for each answer if the items have one scale, and otherwise a row."""
+    items = [item for item in result.items if item.categories]
+    if not items:
+        return None
+    title = "Answers"
+    note = f"Shares of the answers given{', at all waves' * is_panel(result)}"
+    note += f"{', without weights' * bool(result.spec.weight)}."
+    shares = [[format_share(n / sum(item.counts)) for n in item.counts] for item in items]
+    if all(item.categories == items[0].categories for item in items):
+        heads = columns(item="Item") + [
+            Column(key=f"answer_{i}", title=answer, group="Answer")
+            for i, answer in enumerate(items[0].categories, 1)
+        ]
+        rows = [row(item.name, *own) for item, own in zip(items, shares, strict=True)]
+        return Table(title=title, note=note, columns=heads, rows=rows)
+    rows = [
+        row(item.name, answer, f"{count:,}", share)
+        for item, own in zip(items, shares, strict=True)
+        for answer, count, share in zip(item.categories, item.counts, own, strict=True)
+    ]
+    heads = columns(item="Item", answer="Answer", n="Count", share="Share")
+    return Table(title=title, note=note, columns=heads, rows=rows, n_labels=2)
