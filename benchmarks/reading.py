@@ -1,38 +1,56 @@
 """Reading a file, with its codebook, beside the plain library call."""
 
-import functools
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
+import psutil
 import pyreadstat
 
 from benchmarks import datasets
 from latentia.data.reader import read_dataset
+from tests.data.test_formats import WRITERS
 
-FORMATS = {  # how each is written, and plainly read
-    "csv": (functools.partial(pd.DataFrame.to_csv, index=False), pd.read_csv),
-    "parquet": (pd.DataFrame.to_parquet, pd.read_parquet),
-    "sav": (pyreadstat.write_sav, pyreadstat.read_sav),
-    "dta": (pyreadstat.write_dta, pyreadstat.read_dta),
-    "xlsx": (
-        functools.partial(pd.DataFrame.to_excel, index=False),
-        functools.partial(pd.read_excel, engine="calamine"),
-    ),
+SHAPES = [(2000, 30), (100_000, 30), (1_000_000, 30), (1000, 5000)]
+read_workbook = partial(pd.read_excel, engine="calamine")
+FORMATS = {  # the plain call, and the shapes; large workbooks take minutes to write
+    "csv": (pd.read_csv, SHAPES),
+    "parquet": (pd.read_parquet, SHAPES),
+    "sav": (pyreadstat.read_sav, SHAPES),
+    "dta": (pyreadstat.read_dta, SHAPES),
+    "sas7bdat": (pyreadstat.read_sas7bdat, SHAPES),
+    "xls": (read_workbook, SHAPES[:1]),
+    "ods": (read_workbook, SHAPES[:1]),
+    "xlsx": (read_workbook, SHAPES[:2]),
 }
 
 
+def cpu_seconds(job: Callable[[], object]) -> float:
+    """The mean of as many runs as fill half a second, counting the process that reads .xls."""
+
+    def in_children() -> float:
+        return sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+
+    before, began, n_runs = in_children(), time.process_time(), 0
+    while (own := time.process_time() - began) < 0.5:
+        job()
+        n_runs += 1
+    return (own + in_children() - before) / n_runs
+
+
 def reading() -> None:
-    print("\nElapsed time to read 30 five-point items: Latentia, then the library alone")
+    print("\nCPU time to read five-point items: Latentia, then the library alone")
     with tempfile.TemporaryDirectory() as folder:
-        for suffix, (write, read) in FORMATS.items():
-            for n in (2000, 30_000) if suffix == "xlsx" else (2000, 100_000, 1_000_000):
-                write(datasets.ratings(n, 30, 5), path := str(Path(folder) / f"data.{suffix}"))
-                began = time.perf_counter()
-                read_dataset(path)
-                middle = time.perf_counter()
-                read(path)
-                ours, theirs = middle - began, time.perf_counter() - middle
-                times = f"{ours:6.2f} s {theirs:6.2f} s {ours / theirs:5.1f} times"
-                print(f"  {suffix:8} {n:9,} rows {times}", flush=True)
+        for suffix, (read, shapes) in FORMATS.items():
+            path = str(Path(folder) / f"data.{suffix}")
+            for shape in shapes:
+                WRITERS[suffix](datasets.ratings(*shape, 5), path)
+                jobs = [partial(read_dataset, path), partial(read, path)]
+                for job in jobs if shape == SHAPES[0] else []:
+                    job()  # loads the libraries
+                ours, theirs = map(cpu_seconds, jobs)
+                times = f"{ours:7.3f} s {theirs:7.3f} s {ours / theirs:5.1f} times"
+                print(f"  {suffix:8} {shape[0]:9,} × {shape[1]:5,} {times}", flush=True)

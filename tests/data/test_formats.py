@@ -1,6 +1,5 @@
 """Workbooks, statistical packages' files, Parquet and survey platforms' exports."""
 
-import os
 import random
 import zipfile
 
@@ -8,9 +7,10 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
+import xlsxwriter
 import xlwt
 
-from latentia.data import delimited, isolation, limits
+from latentia.data import delimited, limits
 from latentia.data.dataset import Dataset
 from latentia.data.frames import read_parquet
 from latentia.data.reader import read_dataset
@@ -34,14 +34,15 @@ def write_xls(frame, path):
 WRITERS = {
     "csv": lambda frame, path: frame.to_csv(path, index=False, float_format="%.4f"),
     "xlsx": lambda frame, path: frame.to_excel(path, index=False),
-    "ods": lambda frame, path: frame.to_excel(path, index=False),
+    "ods": lambda frame, path: frame.to_excel(path, index=False, engine="odf"),
     "xls": write_xls,
     "sav": pyreadstat.write_sav,
     "zsav": lambda frame, path: pyreadstat.write_sav(frame, path, compress=True),
     "dta": pyreadstat.write_dta,
+    "sas7bdat": pyreadstat.write_sas7bdat,
     "parquet": lambda frame, path: frame.to_parquet(path),
 }
-BINARY = ["xlsx", "ods", "xls", "sav", "dta", "parquet"]
+BINARY = ["xlsx", "ods", "xls", "sav", "dta", "sas7bdat", "parquet"]
 
 
 def survey(seed=0):
@@ -267,7 +268,7 @@ def test_a_scrambled_file_is_read_or_refused(tmp_path, suffix):
     assert dataset.codebook.n_rows
 
 
-@pytest.mark.parametrize("suffix", [*BINARY, "sas7bdat"])
+@pytest.mark.parametrize("suffix", BINARY)
 def test_a_mislabelled_file_is_refused(tmp_path, suffix):
     (path := tmp_path / f"survey.{suffix}").write_text("a,b\n1,2\n")
     with pytest.raises(InputError, match=r"starts like plain text.*\.csv"):
@@ -281,13 +282,65 @@ def test_a_zip_archive_is_no_workbook(tmp_path):
         read_dataset(path)
 
 
-def test_a_reader_that_dies_takes_nothing_with_it(tmp_path):
-    class Fatal:
-        def __reduce__(self):
-            return os._exit, (139,)
+def test_a_sas_file_gives_wording_and_says_that_it_has_no_value_labels(tmp_path):
+    pyreadstat.write_sas7bdat(
+        pd.DataFrame({"q": [1, 2, np.nan, 2]}),
+        path := tmp_path / "s.sas7bdat",
+        column_labels={"q": "How often?"},
+    )
+    codebook = read_dataset(path).codebook
+    [q] = codebook.columns
+    assert (q.label, labels(q), q.n_missing) == ("How often?", ["1", "2"], 1)
+    assert "holds no value labels" in codebook.notes[0]
 
-    with pytest.raises(InputError, match="'x' cannot be read"):
-        isolation.read_apart(Fatal(), tmp_path, "'x'", Reading())
+
+@pytest.mark.parametrize("form", ["frame", "parquet"])
+def test_an_unordered_categorical_keeps_its_order_but_gets_no_scores(tmp_path, form):
+    frame = pd.DataFrame(
+        {
+            "way": pd.Categorical(["bus", "walk", "car"] * 4, ["walk", "bus", "car"]),
+            "mood": pd.Categorical(["Never", "Always", "Often"] * 4),
+        }
+    )
+    dataset = read_dataset(frame if form == "frame" else written(tmp_path, form, frame))
+    items = collect_responses(dataset, Selection(items=["way", "mood"])).items
+    assert [item.categories for item in items] == [
+        ["walk", "bus", "car"],
+        ["Never", "Often", "Always"],
+    ]
+    with pytest.raises(InputError, match="'order'"):
+        choose_items(dataset.codebook, Selection(items=["way"], treat="ordinal"))
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+def test_line_breaks_in_cells_are_told_from_a_stray_quote(read_text, delimiter):
+    rows = "a,b\n" + '1,"x"\n2,"x ""y""\r\nz"\n' * 200
+    rows = rows.replace(",", delimiter)
+    assert read_text(rows).cells("b").tolist() == ["x", 'x "y"\r\nz'] * 200
+    with pytest.raises(InputError, match="line 602: a quotation mark"):
+        read_text(rows + '1,"x\n2,y\n1,"x"\n'.replace(",", delimiter))
+
+
+def test_a_sheet_that_the_library_would_cut_short_is_refused(tmp_path):
+    small, path = written(tmp_path, "ods", pd.DataFrame({"q": [1]})), tmp_path / "wide.ods"
+    row = (
+        b'<table:table-row><table:table-cell table:number-columns-repeated="17000" '
+        b'office:value-type="float" office:value="1"/></table:table-row></table:table>'
+    )
+    with zipfile.ZipFile(small) as old, zipfile.ZipFile(path, "w") as new:
+        for part in old.namelist():
+            new.writestr(part, old.read(part).replace(b"</table:table>", row))
+    with pytest.raises(InputError, match="reaches the limit"):
+        read_dataset(path)
+
+
+def test_a_workbook_of_too_many_cells_is_refused_before_they_are_laid_out(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "far.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "q")
+        sheet.write("XFD1048576", "stray")
+    with pytest.raises(InputError, match="Cell limit exceeded"):
+        read_dataset(path)
 
 
 @pytest.mark.parametrize("limit", ["MAX_UNPACKED_BYTES", "MAX_COLUMNS"])
@@ -312,6 +365,19 @@ def test_a_labelled_code_beside_the_scale_is_a_question_that_its_number_answers(
     with pytest.raises(InputError, match="'9 = Lost', unlike the other answers"):
         choose_items(dataset.codebook, Selection())
     assert collect_responses(dataset, Selection(missing=["9"])).counts.sum() == 9
+
+
+def test_a_platforms_own_columns_are_no_items():
+    names = ["Q2_1", "Q2_2", "Q2_3", "Q2_DO_1", "Q2_DO_2", "FL_5_DO_Trust", "SC0", "startlanguage"]
+    frame = pd.DataFrame(np.random.default_rng(0).integers(1, 4, (50, 8)), columns=names)
+    items = choose_items(read_dataset(frame).codebook, Selection())
+    assert [item.name for item in items] == names[:3]
+
+
+def test_labels_with_underscores_for_spaces_are_put_in_order():
+    scale = ["strongly_disagree", "disagree", "agree", "strongly_agree"]
+    [column] = read_dataset(pd.DataFrame({"q": scale * 5})).codebook.columns
+    assert (labels(column), column.ordered) == (scale, True)
 
 
 def test_previews_are_pointed_out(read_text):

@@ -23,6 +23,8 @@ def dataset_with(names):
         ("q1_w1 q2_w1 q1_w2 q2_w2 x1 x2 x3", "q1_w1 q2_w1|q1_w2 q2_w2", "q1 q2", None),
         ("q1w1 q2w1 q1w2 q2w2", "q1w1 q2w1|q1w2 q2w2", "q1 q2", None),
         ("T1_q1 T1_q2 T2_q1 T2_q2", "T1_q1 T1_q2|T2_q1 T2_q2", "q1 q2", None),
+        ("trust_q1_w1 trust_q1_w2", "trust_q1_w1|trust_q1_w2", "trust_q1", None),
+        ("BMI1 BMI2 quit1 quit2", "BMI1 quit1|BMI2 quit2", "BMI quit", None),
         ("smokeT1 smokeT2", "smokeT1|smokeT2", "smoke", None),
         ("smoke_2021 smoke_2019", "smoke_2019|smoke_2021", "smoke", [2019, 2021]),
         ("post_mood pre_mood", "pre_mood|post_mood", "mood", None),
@@ -42,7 +44,26 @@ def test_wide(names, waves, items, times):
     assert [item.name for item in collect_panel(dataset, guess).items] == items.split()
 
 
-@pytest.mark.parametrize("names", ["q1 q2 q3 q10", "mood sleep", "y_week4 y_month3", "id year y"])
+@pytest.mark.parametrize(
+    "names",
+    [
+        *("q1 q2 q3 q10", "mood sleep", "y_week4 y_month3", "id year y"),
+        *(
+            "trust_q1 trust_q2 trust_q3",
+            "TrustItem1 TrustItem2",
+            "trust.q.1 trust.q.2",
+            "b2q1 b2q2",
+        ),
+        *(
+            "Q5_1 Q5_2 Q6_1 Q6_2",
+            "Q5r1 Q5r2",
+            "Q5_DO_1 Q5_DO_2",
+            "use___1 use___2",
+            "phq1 phq2",
+            "GAD7_1 GAD7_2",
+        ),
+    ],
+)
 def test_no_panel(names):
     assert guess_panel(dataset_with(names)) is None
 

@@ -20,6 +20,7 @@ Floats = NDArray[np.float64]
 DECLARED_MISSING = "(missing)"  # ends the text of a code that its file declares missing
 
 _NUMBER = r"^[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?$"
+_NO_WORDS = pa.array([], pa.string()).dictionary_encode()
 _PADDING = " \t\r\n\u200b\ufeff'"  # spreadsheets mark text with an apostrophe
 _PLAIN = str.maketrans({"’": "'", "−": "-", "–": "-", "\u200b": None, "\ufeff": None})
 _NON_ANSWER = re.compile(
@@ -32,12 +33,14 @@ _NON_ANSWER = re.compile(
 _CODE_BEFORE_LABEL = re.compile(r"^[(\[]?-?\d+[-=.:)\] ]+(?=[a-z]{2}|n/a|i )")
 
 
+@functools.lru_cache(4096)
 def fold(text: str) -> str:
     """The form in which two spellings of one label are equal."""
     words = unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold().split()
     return re.sub(r"(?<=[^\W\d])\.$", "", " ".join(words))
 
 
+@functools.lru_cache(4096)
 def is_non_answer(text: str) -> bool:
     label = _CODE_BEFORE_LABEL.sub("", fold(text))  # "9 = Refused"
     parts = re.split(r" ?/ ?(?=\w\w)| or ", label)  # "Don't know / Not applicable"
@@ -73,10 +76,13 @@ def code_of(label: str) -> str | None:
 def compact(cells: Cells) -> Cells:
     """Texts that repeat become a dictionary, so that each is stored and parsed only once."""
     if isinstance(cells, pa.ChunkedArray):
-        cells = cells.combine_chunks()
-    if pa.types.is_string(cells.type) and len(cells[:5000].unique()) <= 500:
-        return cells.dictionary_encode()
-    return cells
+        cells = cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
+    if not pa.types.is_string(cells.type):
+        return cells
+    first = cells[:5000].dictionary_encode()
+    if len(first.dictionary) + (first.null_count > 0) > 500:
+        return cells
+    return first if len(first) == len(cells) else cells.dictionary_encode()
 
 
 def distinct_texts(cells: Cells) -> Cells:
@@ -88,6 +94,8 @@ def read_numbers(cells: Cells) -> Floats:
     """[row]: the cell's number, or NaN. A comma is a decimal mark."""
     if pa.types.is_dictionary(cells.type):
         return spread(read_numbers(cells.dictionary), cells, np.nan)
+    if pa.types.is_integer(cells.type):
+        return np.array(cells.to_numpy(zero_copy_only=False), np.float64)
     try:
         parsed = cells.cast(pa.float64(), safe=False)
     except pa.ArrowInvalid:
@@ -112,7 +120,10 @@ def _without_noise(numbers: Floats) -> Floats:
 
 def read_words(cells: Cells, numbers: Floats) -> Cells:
     """The cells that hold no number, as a dictionary array."""
-    words = cells.filter(pa.array(np.isnan(numbers))).drop_null()
+    no_number = np.isnan(numbers)
+    if np.count_nonzero(no_number) == cells.null_count:
+        return _NO_WORDS
+    words = cells.filter(pa.array(no_number)).drop_null()
     if pa.types.is_floating(words.type):
         words = words.filter(pc.is_inf(words))  # NaN is how a float is left blank
     return words.cast(pa.string()).dictionary_encode()

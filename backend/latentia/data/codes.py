@@ -1,5 +1,7 @@
 """Which of a column's numbers are answers, and which stand for 'no answer'."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,13 +12,13 @@ _LARGEST_NUMBER = 1e100  # squares, and sums of them, must stay in the range of 
 _MOST_CODES = 20  # at either end of a column's values
 
 # 66 to 99, 666 to 999 and so on, and the 97 and 998 that survey archives use.
-_STOCK_CODES = [float(digit * length) for digit in "6789" for length in range(2, 10)] + [
+_STOCK_CODES = {float(digit * length) for digit in "6789" for length in range(2, 10)} | {
     float("9" * length + digit) for digit in "678" for length in range(1, 9)
-]
+}
 
 
 def are_whole(values: Floats) -> bool:
-    return bool((values == np.round(values)).all())
+    return bool((values == np.rint(values)).all())
 
 
 def varies(values: Floats) -> bool:
@@ -54,7 +56,9 @@ def sort_out_codes(values: Floats, counts: NDArray[np.intp]) -> tuple[list[float
     """Of sorted distinct numbers: those that are surely missing, and those that may be."""
     stock = np.zeros(len(values), bool)
     for ends in slice(_MOST_CODES), slice(-_MOST_CODES, None):
-        stock[ends] = np.isin(np.abs(values[ends]), _STOCK_CODES)
+        stock[ends] = [abs(value) in _STOCK_CODES for value in values[ends].tolist()]
+    if not stock.any():
+        return [], _strays(values, counts)
     plain = values[~stock]
     if not len(plain):
         return values.tolist(), []
@@ -73,8 +77,8 @@ def sort_out_codes(values: Floats, counts: NDArray[np.intp]) -> tuple[list[float
 
 
 def _evenly_spaced(values: Floats) -> bool:
-    steps = np.diff(values)
-    return len(steps) < 2 or bool(np.ptp(steps) < 1e-9 * steps[0])
+    steps = [after - before for before, after in pairwise(values.tolist())]
+    return len(steps) < 2 or bool(max(steps) - min(steps) < 1e-9 * steps[0])
 
 
 def _strays(values: Floats, counts: NDArray[np.intp]) -> list[float]:

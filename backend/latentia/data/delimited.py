@@ -12,7 +12,9 @@ from statistics import fmean
 from typing import TYPE_CHECKING, get_args
 
 import charset_normalizer
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from latentia.data.cells import as_number
@@ -45,12 +47,12 @@ def read_delimited(path: Path, name: str, reading: Reading) -> Table:
         header = find_header([record for _, record in head], name, reading)
         n_skipped = head[len(header.records)][0] - 1
 
-        # Arrow's parser is several times faster, but trusted only if each line gave one row.
+        # Arrow's parser is several times faster, but lets a stray quote swallow rows.
         table = None
         if delimiter != " " and not padded_quotes:
             table = _parse(str(path), len(header.names), delimiter, encoding, n_skipped)
         notes = header.notes
-        if table is None or table.num_rows != n_lines - n_skipped:
+        if table is None or not _is_sound(table, n_lines - n_skipped, path, encoding, delimiter):
             del table
             file.seek(0)
             body = islice(_records(file, delimiter, name), len(header.records), None)
@@ -79,8 +81,15 @@ def _check_limits(path: Path, name: str, reading: Reading) -> None:
         file.seek(0)
         n_lines = 0
         while chunk := file.read(_CHUNK_BYTES):
-            n_lines += chunk.count(b"\n") or chunk.count(b"\r")
+            n_lines += _count(chunk, b"\n") or _count(chunk, b"\r")
             check_shape(name, n_lines - HEAD_ROWS, 0)
+
+
+def _count(content: bytes, byte: bytes) -> int:
+    """Several times faster than `bytes.count`."""
+    codes = np.frombuffer(content, np.uint8)
+    starts = range(0, len(codes), _CHUNK_BYTES)
+    return sum(int(np.count_nonzero(codes[i : i + _CHUNK_BYTES] == ord(byte))) for i in starts)
 
 
 def _scan(path: Path, name: str, encoding: str | None) -> tuple[str, int, bool]:
@@ -101,9 +110,18 @@ def _scan(path: Path, name: str, encoding: str | None) -> tuple[str, int, bool]:
         )
     ending = b"\n" if b"\n" in raw else b"\r"
     tail = raw[-1000:]
-    n_lines = raw.count(ending) - tail[len(tail.rstrip(b"\r\n")) :].count(ending) + 1
+    n_lines = _count(raw, ending) - tail[len(tail.rstrip(b"\r\n")) :].count(ending) + 1
     padded_quotes = b'"' in raw and re.search(rb' "(?<=[,;|\t ] ")', raw) is not None
     return "utf-8-sig" if match.encoding == "utf_8" else match.encoding, n_lines, padded_quotes
+
+
+def _is_sound(table: pa.Table, n_lines: int, path: Path, encoding: str, delimiter: str) -> bool:
+    """Whether each line gave one row, or else every quoted cell is properly closed."""
+    if table.num_rows == n_lines or table.num_columns == 1:
+        return bool(table.num_rows == n_lines)
+    cell = rf'("([^"]|"")*"|[^"{delimiter}\n][^{delimiter}\n]*|)'
+    text = pa.array([path.read_text(encoding)], pa.large_string())
+    return bool(pc.match_substring_regex(text, rf"^{cell}([{delimiter}\n]{cell})*$").true_count)
 
 
 def _split(lines: Iterable[str], delimiter: str, strict: bool) -> "Reader":

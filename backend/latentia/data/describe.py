@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from latentia.data.cells import (
     Cells,
@@ -71,8 +72,11 @@ def describe_column(name: str, cells: Cells, numbers: Floats, decimal_mark: str)
 
 
 def _describe(name: str, cells: Cells, numbers: Floats) -> Column:
-    present = numbers[~np.isnan(numbers)]
-    column = Column(name=name, kind="text", n_missing=len(cells) - len(present))
+    values, counts = np.unique(numbers, return_counts=True)
+    column = Column(name=name, kind="text")
+    if len(values) and np.isnan(values[-1]):
+        values, counts, column.n_missing = values[:-1], counts[:-1], int(counts[-1])
+    all_counts = not column.n_missing and _are_counts(values).all()
     spellings = read_words(cells, numbers)
     if len(spellings.dictionary) > _MAX_SPELLINGS:
         column.n_missing = cells.null_count
@@ -81,22 +85,22 @@ def _describe(name: str, cells: Cells, numbers: Floats) -> Column:
         return column
 
     words, texts = [], _merge_spellings(spellings)
-    signs = _signs(texts, present)
+    signs = _signs(texts, values)
     for word in texts:
         if not is_non_answer(word.label) or word.label in signs:
             words.append(word)
             column.n_missing -= word.count
         elif word.label:
             column.missing_codes.append(word)
-    column.not_a_count = _first_non_count(cells, numbers)
-    column.decimal_comma = len(present) > 0 and has_decimal_comma(cells)
+    column.not_a_count = None if all_counts else _first_non_count(cells, numbers)
+    column.decimal_comma = len(values) > 0 and has_decimal_comma(cells)
 
     if pa.types.is_dictionary(cells.type) and cells.type.ordered and column.n_missing < len(cells):
         _describe_declared(column, cells)
-    elif flaw := magnitude_flaw(present):
+    elif flaw := magnitude_flaw(values):
         column.note = flaw
     else:
-        _describe_answers(column, cells, present, words)
+        _describe_answers(column, cells, values, counts, words)
     column.note = column.note or doubt_note(column)
     _describe_tick_box(column)
     return column
@@ -116,13 +120,15 @@ def doubt_note(column: Column) -> str | None:
     return f"Unlike its other answers, {listing(column.doubtful_codes)} may mean 'no answer'."
 
 
-def _describe_answers(column: Column, cells: Cells, present: Floats, words: list[Category]) -> None:
-    values, counts = np.unique(present, return_counts=True)
+def _describe_answers(
+    column: Column, cells: Cells, values: Floats, counts: np.ndarray, words: list[Category]
+) -> None:
     missing, doubtful = sort_out_codes(values, counts)
-    absent = np.isin(values, missing)
-    column.missing_codes += _number_categories(values[absent], counts[absent])
-    column.n_missing += int(counts[absent].sum())
-    values, counts = values[~absent], counts[~absent]
+    if missing:
+        absent = np.isin(values, missing)
+        column.missing_codes += _number_categories(values[absent], counts[absent])
+        column.n_missing += int(counts[absent].sum())
+        values, counts = values[~absent], counts[~absent]
     if not len(values) and not words:
         column.kind, column.note = "empty", "It has no answers."
         return
@@ -131,7 +137,7 @@ def _describe_answers(column: Column, cells: Cells, present: Floats, words: list
 
     few = len(values) <= MAX_CATEGORIES
     categories = (_number_categories(values, counts) if few else []) + words
-    sure = ~np.isin(values, doubtful)
+    sure = ~np.isin(values, doubtful) if doubtful else slice(None)
     labelled = few and bool(words)
     numbered = labelled and len(score_labels([c.label for c in categories])) == len(categories)
     mostly_numbers = counts.sum() > sum(word.count for word in words)
@@ -175,7 +181,7 @@ def _describe_numbers(column: Column, values: Floats, counts: np.ndarray) -> Non
 def _fill_gaps(column: Column, values: Floats) -> None:
     """Add the 2 to 1, 3, 4, 5, but nothing to 1, 3 or to 10, 20, 30."""
     n_points = values[-1] - values[0] + 1
-    if n_points < min(2 * len(values), MAX_SCALE_POINTS) and 1 in np.diff(values):
+    if len(values) != n_points < min(2 * len(values), MAX_SCALE_POINTS) and 1 in np.diff(values):
         gaps = np.setdiff1d(np.arange(values[0], values[-1]), values)
         column.categories += _number_categories(gaps, np.zeros(len(gaps), int))
         column.categories.sort(key=scale_order)
@@ -242,7 +248,8 @@ def scale_order(category: Category) -> tuple[bool, float, str]:
 
 def _merge_spellings(cells: Cells) -> list[Category]:
     """One category for each answer in a dictionary array, under its commonest spelling."""
-    texts = cells.dictionary.to_pylist()
+    if not (texts := cells.dictionary.to_pylist()):
+        return []
     counts = np.bincount(cells.indices.drop_null().to_numpy(), minlength=len(texts))
     groups: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for text, count in zip(texts, counts.tolist(), strict=True):
@@ -263,12 +270,17 @@ def _number_categories(values: Floats, counts: np.ndarray) -> list[Category]:
     ]
 
 
+def _are_counts(numbers: Floats) -> NDArray[np.bool_]:
+    whole: NDArray[np.bool_] = numbers == np.rint(numbers)
+    return whole & (numbers >= 0) & (numbers < 1e15)
+
+
 def _first_non_count(cells: Cells, numbers: Floats) -> str | None:
-    counts = (numbers >= 0) & (numbers == np.round(numbers)) & (numbers < 1e15)
-    if counts.all():
-        return None
-    cell = cells[int(counts.argmin())].as_py()
-    return "" if pd.isna(cell) else str(cell)[:100]
+    for part in numbers[:1000], numbers:
+        if not (counts := _are_counts(part)).all():
+            cell = cells[int(counts.argmin())].as_py()
+            return "" if pd.isna(cell) else str(cell)[:100]
+    return None
 
 
 def _is_identifier(name: str, cells: Cells, values: Floats, counts: np.ndarray) -> bool:

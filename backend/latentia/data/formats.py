@@ -17,11 +17,12 @@ class FileFormat:
     options: tuple[str, ...]  # those of `Reading` that apply, besides `names` and `keep`
 
 
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _FORMATS = [
     FileFormat(
         "workbook",
         "a workbook",
-        rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+        rb"PK\x03\x04|" + _OLD_WORKBOOK,
         (".xlsx", ".xlsm", ".xls", ".ods"),
         ("sheet", "skip", "header"),
     ),
@@ -49,6 +50,11 @@ _NO_TABLES = {
     rb"(?i)<!doctype|<html|<table": "a web page",
     rb'\{["\n]|\[[{\n]': "a JSON document",
 }
+
+
+def is_old_workbook(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_OLD_WORKBOOK)) == _OLD_WORKBOOK
 
 
 def find_format(path: Path, name: str) -> FileFormat:

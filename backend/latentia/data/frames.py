@@ -19,7 +19,13 @@ def read_frame(frame: pd.DataFrame, name: str) -> Table:
         " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
         for label in frame.columns.tolist()
     ]
-    return Table(names, [series_cells(series) for _, series in frame.items()])
+    table = Table(names, [])
+    for position, (_, series) in enumerate(frame.items()):
+        table.cells.append(series_cells(series))
+        # Such an order is often only A to Z, so it is kept for show and gives no scores.
+        if isinstance(series.dtype, pd.CategoricalDtype) and not series.cat.ordered:
+            table.listed[position] = [str(label) for label in series.cat.categories]
+    return table
 
 
 def read_parquet(path: Path, name: str, reading: Reading) -> Table:
@@ -30,9 +36,14 @@ def read_parquet(path: Path, name: str, reading: Reading) -> Table:
         check_shape(name, about.num_rows, about.num_columns)
         size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
         check_unpacked(name, max(size, 4 * about.num_rows * about.num_columns))
-        frame = file.read(use_threads=False).to_pandas(integer_object_nulls=True, use_threads=False)
+        frame = file.read(use_threads=False).to_pandas(types_mapper=_exact, use_threads=False)
     named = [level for level in frame.index.names if level is not None]
     return read_frame(frame.reset_index(named) if named else frame, name)
+
+
+def _exact(kind: pa.DataType) -> pd.ArrowDtype | None:
+    """Beside a blank, whole numbers would become floats, which round a long ID."""
+    return pd.ArrowDtype(kind) if pa.types.is_integer(kind) else None
 
 
 def series_cells(series: pd.Series) -> Cells:
@@ -47,7 +58,7 @@ def series_cells(series: pd.Series) -> Cells:
     if series.dtype.kind == "f":
         return pa.array(series.to_numpy("float64", na_value=float("nan"), copy=True))
     if series.dtype.kind in "iu":
-        return pa.array(series.copy())
+        return pa.array(series.array.copy())
     try:
         return pa.array(series.astype("string")).cast(pa.string())
     except UnicodeError as error:

@@ -18,7 +18,13 @@ from latentia.data.waves import PanelSelection
 
 Series = dict[str, WaveName]  # the columns of one item
 
-_QUESTION_STEM = re.compile(r"q|qn|question|item|it|i|v|var|")  # q1 to q10 are no waves
+# What comes before a number that counts questions, not waves.
+_QUESTION_STEM = re.compile(
+    r"(.*[\W_\d]|.*(?-i:[a-z](?=[A-Z])))?(q|qn|sq|question|frage|items?|it|i|v|var)|"  # trust_q1
+    r"|(.*[\W_])?q\d+[a-z]?|.*_(?-i:DO)"  # a grid's rows, or their order: Q5_1, Q5r1, Q5_DO_1
+    r"|(phq|gad|ghq|bfi|bdi|bai|ces.?d|dass|hads|panas|pcl|pss|rses|sdq|swls|tipi)([-_.]?\d+)?",
+    re.IGNORECASE,
+)
 _MOST_REPEATS = 0.1  # a few repeated visits must lead to their error, not hide the layout
 
 
@@ -119,7 +125,8 @@ def _find_series(columns: list[Column], wanted: list[str] | None) -> list[Series
             continue
         stem = parts.stem or parts.word
         if wanted is None:
-            battery = not parts.marked and _QUESTION_STEM.fullmatch(stem.casefold())
+            # REDCap calls the options of a question q___1, q___2.
+            battery = not parts.marked and (_QUESTION_STEM.fullmatch(stem) or "___" in column.name)
             fits = not battery and not names.is_design_name(stem)
         else:
             fits = column.name in wanted or stem in wanted

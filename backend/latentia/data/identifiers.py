@@ -1,5 +1,7 @@
 """Columns that say who a person is."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,6 +11,7 @@ from latentia.data.names import identifying_name
 
 _SAMPLE = 500
 _COORDINATES = "coordinates"
+_SIGN = re.compile(r"[@:]|\d\..*\.\d")  # what each of the slower patterns below needs
 _CONTENTS = {
     "e-mail addresses": r"^[^@\s]+@[^@\s]+\.\pL{2,}$",
     "IP addresses": r"^((25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)\.){3}(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)$"
@@ -22,16 +25,20 @@ def identifying_content(name: str, cells: Cells) -> str | None:
     named = identifying_name(name)
     if not named and not (pa.types.is_string(cells.type) or pa.types.is_dictionary(cells.type)):
         return None
-    given = cells.drop_null()[:_SAMPLE] if cells.null_count else cells[:_SAMPLE]
-    texts = pc.utf8_trim_whitespace(given.cast(pa.string()))
+    given = cells[: 10 * _SAMPLE].drop_null()
+    if len(given) < _SAMPLE and len(cells) > 10 * _SAMPLE:
+        given = cells.drop_null()
+    texts = given[:_SAMPLE].cast(pa.string())
+    if not named and not any(_SIGN.search(text) for text in texts.unique().to_pylist()):
+        return None
+    texts = pc.utf8_trim_whitespace(texts)
     texts = texts.filter(pc.invert(pc.is_in(texts, pa.array(["", "nan", "NA"]))))
     if not len(texts):
         return None
     distinct = texts.unique()
-    if pc.utf8_length(distinct).to_numpy().max() >= len("a@b.cc"):
-        for holds, pattern in _CONTENTS.items():
-            if pc.match_substring_regex(distinct, pattern).true_count > len(distinct) / 2:
-                return holds
+    for holds, pattern in _CONTENTS.items():
+        if pc.match_substring_regex(distinct, pattern).true_count > len(distinct) / 2:
+            return holds
     if not named:
         return None
     # An item may be called 'phone' or 'lat' too, but its answers are short numbers or repeat.

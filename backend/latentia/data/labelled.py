@@ -4,12 +4,13 @@ import re
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyreadstat
 
-from latentia.data.cells import DECLARED_MISSING, Cells, is_non_answer, number_label
+from latentia.data.cells import DECLARED_MISSING, Cells, Floats, is_non_answer, number_label
 from latentia.data.codes import MAX_SCALE_POINTS, are_whole
 from latentia.data.frames import series_cells
 from latentia.data.limits import MAX_ROWS, check_shape, check_unpacked
@@ -30,7 +31,12 @@ def read_dta(path: Path, name: str, reading: Reading) -> Table:
 
 
 def read_sas7bdat(path: Path, name: str, reading: Reading) -> Table:
-    return _read(pyreadstat.read_sas7bdat, path, name, reading, "dict")
+    table = _read(pyreadstat.read_sas7bdat, path, name, reading, "dict")
+    table.notes.append(
+        "A SAS data file holds no value labels, so answers are shown as their codes. To see the "
+        "labels, export it from SAS as an SPSS or Stata file."
+    )
+    return table
 
 
 def _read(read: Any, path: Path, name: str, reading: Reading, form: str) -> Table:
@@ -64,14 +70,10 @@ def _cells(
     single: bool,
 ) -> Cells:
     """`ranges` are SPSS's missing values. `letters` are Stata's and SAS's: 'd' for .d."""
-    lettered = series.isin(letters)
-    values = pd.to_numeric(series.mask(lettered)) if letters else series
-    if (
-        values.dtype.kind == "f"
-        and are_whole(values.dropna().to_numpy())
-        and values.abs().max() < 2**53
-    ):
-        cells = series_cells(values.astype("Int64"))  # or a long ID would be shown as 1.2e+10
+    values = pd.to_numeric(series.mask(series.isin(letters))) if letters else series
+    if values.dtype.kind == "f" and _are_codes(numbers := values.to_numpy()):
+        # Or a long ID would be shown as 1.2e+10.
+        cells = pa.array(numbers, pa.int64(), from_pandas=True)
     else:
         cells = series_cells(values.astype("float32") if single else values)
     codes = [] if not (labels or ranges) else values.dropna().unique().tolist()
@@ -90,6 +92,11 @@ def _cells(
     if pa.types.is_floating(cells.type):
         cells = plain_decimals(pc.if_else(pc.is_nan(cells), None, cells).cast(pa.string()))
     return pc.coalesce(texts, cells.cast(pa.string()))
+
+
+def _are_codes(numbers: Floats) -> bool:
+    given = numbers[~np.isnan(numbers)]
+    return len(given) > 0 and are_whole(given) and np.abs(given).max() < 2**53
 
 
 def _labelled(code: Code, label: str | None) -> str:

@@ -1,8 +1,12 @@
 """What a column's name says about it."""
 
+import functools
 import re
 
+from latentia.data.limits import MAX_COLUMNS
 
+
+@functools.lru_cache(MAX_COLUMNS)
 def _words(name: str) -> str:
     """'ResponseId' and 'response_id' both give 'response id'."""
     return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
@@ -47,8 +51,11 @@ def is_metadata_name(name: str) -> bool:
         r"|survey (identifier|timestamp)|data access group|response type|custom data \d+"
         r"|q (recaptcha|relevant|duplicate|ballot).*|.* (first click|last click|page submit)"
         r"|.* click count|total score"
+        r"|startlanguage|seed|interviewtime|group time\d+"  # LimeSurvey
     )
-    return is_id_name(name) or bool(re.fullmatch(pattern, _words(name)))
+    # Qualtrics' display orders and first score are told from items by their capitals.
+    qualtrics = re.fullmatch(r".+_DO_\d+|FL_\d+_DO_.+|SC0", name)
+    return is_id_name(name) or bool(qualtrics or re.fullmatch(pattern, _words(name)))
 
 
 def is_design_name(name: str) -> bool:
@@ -119,6 +126,7 @@ def pasted_names(text: str) -> list[str]:
     return names
 
 
+@functools.lru_cache(MAX_COLUMNS)
 def stem(name: str) -> str:
     """What the items of a battery share: 'q' for 'q12a', 'Lately' for 'Lately [Sleep]'."""
     return re.sub(r"\s*\[.*\]$|\s*\(choice=.*\)$|[\s_.]*\d+[a-z]?$", "", name).casefold()

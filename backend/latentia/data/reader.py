@@ -1,15 +1,19 @@
 """The one way in for data, whichever interface it comes from."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
+from latentia.data.cells import answer_key
+from latentia.data.codebook import Column
 from latentia.data.dataset import Dataset
 from latentia.data.delimited import read_delimited
-from latentia.data.formats import find_format
+from latentia.data.formats import find_format, is_old_workbook
 from latentia.data.frames import read_frame, read_parquet
 from latentia.data.identifiers import identifying_content
-from latentia.data.isolation import Reader, read_apart
+from latentia.data.isolation import read_apart, unreadable
 from latentia.data.limits import check_shape, check_size
 from latentia.data.names import pasted_names, unique_names
 from latentia.data.platforms import platform_notes
@@ -41,7 +45,9 @@ def read_dataset(
         if kind.key == "text":
             table = read_delimited(path, name, reading)
         else:
-            table = read_apart(_native_reader(kind.key), path, name, reading)
+            read = partial(_read_native, kind=kind.key, name=name, reading=reading)
+            # Damage makes the reader of .xls hang or abort, where the others raise an error.
+            table = read_apart(read, path, name) if is_old_workbook(path) else read(path)
     except OSError as error:
         raise InputError(
             f"{name} cannot be opened: {error.strerror or error}. Check the path."
@@ -49,7 +55,18 @@ def read_dataset(
     return _dataset(table, kind.key, name, reading)
 
 
-def _native_reader(kind: Format) -> Reader:
+def _read_native(path: Path, kind: Format, name: str, reading: Reading) -> Table:
+    read = _native_reader(kind)
+    try:
+        return read(path, name, reading)
+    except InputError:
+        raise
+    except Exception as error:  # each library fails in ways of its own
+        cause = f"it is damaged, locked or too large ({quote(str(error), 100)})"
+        raise unreadable(name, cause) from error
+
+
+def _native_reader(kind: Format) -> Callable[[Path, str, Reading], Table]:
     if kind == "parquet":
         return read_parquet
     if kind == "workbook":
@@ -72,10 +89,14 @@ def _dataset(table: Table, kind: Format, name: str, reading: Reading) -> Dataset
         raise InputError(f"{name} is empty. Give one row per person and one column per item.")
     check_shape(name, len(table.cells[0]), len(table.cells))
     table.names = unique_names(_names(table, name, reading))
+    listed = {table.names[position]: order for position, order in table.listed.items()}
     identifiers = _leave_out_identifiers(table, name, reading.keep)
     dataset = Dataset.from_columns(
         table.names, table.cells, table.notes, table.decimal_mark, table.labels
     )
+    for column in dataset.codebook.columns:
+        if column.name in listed and not column.ordered:
+            _list_categories(column, listed[column.name])
     source = Source(
         format=kind,
         reading=reading.model_copy(update=table.found),
@@ -86,6 +107,11 @@ def _dataset(table: Table, kind: Format, name: str, reading: Reading) -> Dataset
     return Dataset(
         dataset.codebook.model_copy(update={"source": source, "notes": notes}), dataset.table
     )
+
+
+def _list_categories(column: Column, order: list[str]) -> None:
+    place = {answer_key(label): position for position, label in enumerate(order)}
+    column.categories.sort(key=lambda category: place.get(answer_key(category.label), -1))
 
 
 def _names(table: Table, name: str, reading: Reading) -> list[str]:

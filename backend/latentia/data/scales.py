@@ -168,7 +168,8 @@ def signs_on_scale(labels: list[str]) -> list[str]:
 
 def score_labels(labels: list[str]) -> dict[str, float]:
     """Scores for the labels that lie on one known scale, if two or more do."""
-    label_of = {fold(label): label for label in labels}
+    # ODK and KoboToolbox write 'strongly_agree'.
+    label_of = {re.sub(r"(?<=[a-z])_(?=[a-z])", " ", fold(label)): label for label in labels}
     keys = list(label_of)
     numbered = max(rank_quantities(keys), _coded_ranks(keys), _signed_ranks(keys), key=len)
     graded = _graded_ranks(keys)

@@ -15,4 +15,6 @@ class Table:
     notes: list[str] = field(default_factory=list)
     decimal_mark: str = "."  # the one that is usual in files of this kind
     found: dict[str, str | int] = field(default_factory=dict)  # settings of `Reading`
+    # By position: the order in which to list categories that form no scale.
+    listed: dict[int, list[str]] = field(default_factory=dict)
     sheets: list[str] = field(default_factory=list)

@@ -1,5 +1,6 @@
 """From a sheet of an Excel or OpenDocument workbook to columns of cells."""
 
+import operator
 import zipfile
 from datetime import datetime, time
 from pathlib import Path
@@ -21,15 +22,22 @@ from latentia.data.wording import listing, quote
 from latentia.errors import InputError
 
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_LAST_CELL = 2**20 - 1, 2**14 - 1  # row and column, from 0
 
 
 def read_workbook(path: Path, name: str, reading: Reading) -> Table:
-    _check_archive(path, name)
+    parts = _check_archive(path, name)
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
         sheets = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         sheet = _choose_sheet(book, sheets, name, reading.sheet)
     place = f"Sheet {quote(sheet.name)} of {name}"
     check_shape(place, sheet.height - HEAD_ROWS, sheet.width)
+    # The reader of .ods drops whatever lies beyond, without a word.
+    if "content.xml" in parts and any(map(operator.ge, sheet.end or (), _LAST_CELL)):
+        raise InputError(
+            f"{place} reaches the limit of {_LAST_CELL[0]:,} rows or {_LAST_CELL[1]:,} columns "
+            "for an OpenDocument sheet. Save it as CSV."
+        )
     if not sheet.height:
         raise InputError(f"{place} is empty. Set 'sheet' to one with a row per person.")
     cells = [_texts(column) for column in np.array(sheet.to_python(), object).T]
@@ -42,15 +50,17 @@ def read_workbook(path: Path, name: str, reading: Reading) -> Table:
     return table
 
 
-def _check_archive(path: Path, name: str) -> None:
+def _check_archive(path: Path, name: str) -> list[str]:
+    """Returns the names of its parts."""
     if not zipfile.is_zipfile(path):
-        return
+        return []
     with zipfile.ZipFile(path) as archive:
         check_unpacked(name, sum(part.file_size for part in archive.infolist()))
         if path.suffix.lower() != ".xls" and _WORKBOOK_PARTS.isdisjoint(archive.namelist()):
             raise InputError(
                 f"{name} is a zip archive, not a workbook. Unpack it, and choose a table in it."
             )
+        return archive.namelist()
 
 
 def _choose_sheet(

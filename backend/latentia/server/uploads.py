@@ -1,10 +1,9 @@
 """Storing a data set, wholly or not at all."""
 
-import multiprocessing
 import os
 import re
 import shutil
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
@@ -12,12 +11,11 @@ import pandas as pd
 
 from latentia.data.codebook import Codebook
 from latentia.data.formats import find_format
+from latentia.data.isolation import read_apart
 from latentia.data.reader import read_dataset
 from latentia.data.reading import Reading
-from latentia.errors import InputError
 from latentia.server.folder import DataFolder
 from latentia.server.tables import DatasetRow, new_id
-from latentia.server.worker import attach_to_server
 
 # Below this, reading a text file takes less time than starting a process.
 LARGE_FILE_BYTES = 4 * 2**20
@@ -39,7 +37,9 @@ def store_upload(
         # Other formats can be compressed, so their size says nothing about the memory they need.
         is_text = find_format(upload, f"'{name}'").key == "text"
         is_small = is_text and upload.stat().st_size <= LARGE_FILE_BYTES
-        codebook = (_convert if is_small else _convert_apart)(upload, name, saved, reading)
+        convert = partial(_convert, name=name, target=saved.absolute(), reading=reading)
+        # Apart, a file can neither crash the server nor take its GIL or its memory.
+        codebook = convert(upload) if is_small else read_apart(convert, upload, f"'{name}'")
         return _keep(folder, owner_id, name, codebook, saved, simulated=False)
 
 
@@ -57,19 +57,6 @@ def _convert(
     with target.open("rb+") as file:
         os.fsync(file.fileno())  # The file must be on disk before its row is.
     return dataset.codebook
-
-
-def _convert_apart(source: Path, name: str, target: Path, reading: Reading) -> Codebook:
-    """In a process of its own, a large file takes neither the server's GIL nor its memory."""
-    spawn = multiprocessing.get_context("spawn")
-    try:
-        with ProcessPoolExecutor(1, spawn, initializer=attach_to_server) as process:
-            return process.submit(_convert, source, name, target, reading).result()
-    except (BrokenExecutor, MemoryError) as error:
-        raise InputError(
-            f"Reading '{name}' was cut short, most likely for lack of memory. "
-            "Remove the columns that you do not need, and upload it again."
-        ) from error
 
 
 def _keep(
