@@ -9,14 +9,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from latentia.report.latex import latex_table
 from latentia.report.spreadsheet import Number, csv_file, xlsx_file
 from latentia.report.table import Table
-from latentia.report.typeset import panels, printable, table_note
+from latentia.report.typeset import is_short, panels, printable, table_note
 
 TableFormat = Literal["csv", "tex", "html", "xlsx"]
 
 TEMPLATES = Environment(
     loader=PackageLoader("latentia.report"), autoescape=True, undefined=StrictUndefined
 )
-TEMPLATES.globals |= {"panels": panels, "table_note": table_note, "number": Number.read}
+TEMPLATES.globals.update(
+    panels=panels, is_short=is_short, table_note=table_note, number=Number.read
+)
 TEMPLATES.filters["printable"] = printable
 
 _LONGEST_NAME = 60

@@ -12,6 +12,7 @@ FONT_SIZE, PADDING = 9, 4  # points; the padding is on each side of a cell
 FLAGGED = "†"
 
 _LONGEST_LINE, _LONGEST_WORD, _SHORT_LINE = 200, 90, 60  # points
+_FEW_LINES = 20
 # XML cannot hold most control characters, and TeX stumbles on them.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _MINUS = re.compile(r"(?<![^\s(\[])-(?=\d)")
@@ -78,6 +79,12 @@ def panels(table: Table, page: float = PAGE, split: bool = True) -> list[Panel]:
             )
         )
     return found
+
+
+def is_short(found: list[Panel]) -> bool:
+    """Whether these are better moved to the next page than divided."""
+    rows = [row for panel in found for row in panel.rows]
+    return sum(1 + max(cell.text.count("\n") for cell in row) for row in rows) <= _FEW_LINES
 
 
 def _cells(row: Row, above: Row | None, n_labels: int) -> list[Cell]:
