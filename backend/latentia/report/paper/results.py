@@ -34,8 +34,9 @@ def title_of(result: FitResult, model: ClassModel) -> str:
 def enumeration(result: FitResult, model: ClassModel | None, choice: Choice | None) -> list[str]:
     chosen, parts = choices(result), []
     voters: dict[int, list[str]] = {}
-    for key in [key for key in chosen if key in CRITERIA]:
-        voters.setdefault(chosen[key], []).append(COLUMNS[key].title)
+    for criterion in CRITERIA:
+        if criterion in chosen:
+            voters.setdefault(chosen[criterion], []).append(COLUMNS[criterion].title)
     for k, names in sorted(voters.items(), key=lambda vote: "BIC" not in vote[1]):
         parts.append(
             f"{joined(names)} {'were' if names[1:] else 'was'} lowest for {class_count(k)}"
@@ -58,7 +59,10 @@ def enumeration(result: FitResult, model: ClassModel | None, choice: Choice | No
     evidence = sentences(worded(result, sentences(*parts)), *unusable)
     if model is None:
         return [sentences(evidence, "No model is usable, so none is described.")]
-    return [*filter(None, [evidence]), sentences(_why(result, model, choice), _starts(model))]
+    return [
+        *filter(None, [evidence]),
+        sentences(_why(result, model, choice), _starts(result, model)),
+    ]
 
 
 def _why(result: FitResult, model: ClassModel, choice: Choice | None) -> str:
@@ -79,13 +83,13 @@ def _why(result: FitResult, model: ClassModel, choice: Choice | None) -> str:
     return f"No choice of model was recorded, so this report shows the {title}, which {why}."
 
 
-def _starts(model: ClassModel) -> str:
+def _starts(result: FitResult, model: ClassModel) -> str:
     if (search := model.search) is None:
         return ""
     runner_up = search.maxima[1:2] if search.n_at_best else []
     return sentences(
-        f"It had {counted(model.n_parameters, 'free parameter')}, a log-likelihood of "
-        f"{_signed(model.loglik, 2)} and a BIC of {_signed(model.bic, 1)}.",
+        f"The {title_of(result, model)} had {counted(model.n_parameters, 'free parameter')}, a "
+        f"log-likelihood of {_signed(model.loglik, 2)} and a BIC of {_signed(model.bic, 1)}.",
         f"Of {counted(search.n_starts, 'start')}, {search.n_converged:,} converged and "
         f"{search.n_at_best:,} reached that log-likelihood.",
         *(f"The next best value was {_signed(each.loglik, 2)}." for each in runner_up),
