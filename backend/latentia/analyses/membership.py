@@ -1,20 +1,32 @@
 """Who is in which class. Results store estimates only, so this is computed on demand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from latentia.analyses.panel.results import PanelModel
+from latentia.analyses.panel.sample import PanelSample
+from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import ClassModel, FitResult
 from latentia.analyses.sample import Sample
+from latentia.data.codebook import find_columns
 from latentia.data.dataset import Dataset
+from latentia.data.design import read_frequencies
 from latentia.data.editing import split_columns
 from latentia.data.filtering import kept_rows
+from latentia.data.labels import Labels, read_people
+from latentia.engine.lanes import Floats, Integers, Mask
+from latentia.engine.markov import Markov
 from latentia.engine.mixture import Mixture
+from latentia.engine.trellis import Trellis
 from latentia.engine.warm_up import warm_up
 from latentia.errors import InputError
+
+NO_ANSWERS, NO_GROUP = "no answers", "no group"
 
 Stored = TypeVar("Stored", bound=ClassModel)
 
@@ -31,32 +43,124 @@ def fitted_model(models: Sequence[Stored], n_classes: int) -> Stored:
     return fitted[n_classes]
 
 
-def classify(
-    dataset: Dataset, result: FitResult, n_classes: int, id_column: str | None = None
-) -> pd.DataFrame:
-    """One row per input row: its ID, most likely class and posteriors, or why it was excluded."""
-    stored = fitted_model(result.models, n_classes)
-    sample = Sample(dataset, result.spec)
-    model, theta = sample.restore(stored)
-    assert isinstance(model, Mixture)  # a panel has recruitment probabilities instead
-    warm_up()
-    _, posteriors = model.evaluate(theta)
+@dataclass(frozen=True)
+class Posteriors:
+    """One-wave data have one wave and one chain."""
 
+    states: Floats  # [case, wave, class]
+    chains: Floats  # [case, chain]
+
+    @classmethod
+    def of_classes(cls, posteriors: Floats) -> "Posteriors":
+        return cls(posteriors[:, None], np.ones((len(posteriors), 1)))
+
+    @classmethod
+    def of_trellises(cls, trellises: Iterable[tuple[Integers, Trellis]]) -> "Posteriors":
+        parts = [(some, each.states.sum(axis=1), each.chains) for some, each in trellises]
+        order, states, chains = map(np.concatenate, zip(*parts, strict=True))
+        return cls(states[order.argsort()], chains[order.argsort()])
+
+
+def classify(
+    dataset: Dataset,
+    result: FitResult,
+    n_classes: int,
+    id_column: str | None = None,
+    names: Sequence[str] | None = None,
+) -> pd.DataFrame:
+    """One row per input row: its ID, likeliest class, posteriors and BCH weights, or why it was
+    excluded. A panel's weights are those of the last state."""
+    stored, spec = fitted_model(result.models, n_classes), result.spec
+    sample = PanelSample(dataset, spec) if isinstance(spec, PanelSpec) else Sample(dataset, spec)
+    dataset = split_columns(dataset, spec)
+    model, theta = sample.restore(stored)
+    warm_up()
+    if isinstance(model, Markov):
+        posteriors = Posteriors.of_trellises(model.trellises(theta, model.log_densities(theta)))
+    else:
+        assert isinstance(model, Mixture)
+        posteriors = Posteriors.of_classes(model.evaluate(theta)[1])
+
+    waves = None
+    if isinstance(sample, PanelSample):
+        id_column = id_column or sample.spec.id
+        if sample.spec.wave:
+            waves = Labels.read(dataset, sample.spec.wave).among(sample.responses.waves)
     pattern = sample.responses.pattern_of_row
-    excluded = pattern < 0
-    table = pd.DataFrame(
-        np.where(excluded[:, None], np.nan, posteriors[pattern]),
-        columns=[f"posterior_{k + 1}" for k in range(n_classes)],
-    )
-    table.insert(
-        0, "class", pd.Series(posteriors.argmax(1)[pattern] + 1, dtype="Int64").mask(excluded)
-    )
-    reason = "no answers, or a frequency of zero" if result.spec.frequency else "no answers"
-    kept = kept_rows(dataset := split_columns(dataset, result.spec), result.spec)
-    table["excluded"] = pd.Series(reason, table.index).where(kept, "filtered out").where(excluded)
+    table = class_table(posteriors, pattern, waves, names, _reasons(dataset, sample))
+    return with_ids(table, dataset, id_column)
+
+
+def class_table(
+    posteriors: Posteriors,
+    case: Integers,
+    waves: Labels | None,
+    names: Sequence[str] | None,
+    reasons: Mapping[str, Mask],
+    weights: Floats | None = None,
+) -> pd.DataFrame:
+    """`case` is [row], and -1 for an excluded one, which gets the first of the reasons that holds.
+
+    With `waves`, a row is one visit and has its state. Otherwise `class` is the last state.
+    """
+    excluded = case < 0
+    states = posteriors.states
+    own = states[case, -1 if waves is None else waves.of_row]
+
+    def likeliest(probabilities: Floats) -> "pd.Series[int]":
+        return pd.Series(probabilities.argmax(axis=1) + 1, dtype="Int64")
+
+    def numbered(name: str, values: Floats) -> dict[str, object]:
+        return {f"{name}_{number}": column for number, column in enumerate(values.T, 1)}
+
+    columns: dict[str, object] = {"class": likeliest(own)}
+    if names is not None:
+        columns["class_name"] = pd.Series(np.array(names, object)[own.argmax(axis=1)], dtype="str")
+    if waves is None and states.shape[1] > 1:
+        by_wave = dict(enumerate(states[case].swapaxes(0, 1), 1))
+        columns |= {f"class_{wave}": likeliest(each) for wave, each in by_wave.items()}
+        for wave, each in by_wave.items():
+            columns |= numbered(f"posterior_{wave}", each)
+    else:
+        columns |= numbered("posterior", own)
+    if posteriors.chains.shape[1] > 1:
+        columns["chain"] = likeliest(posteriors.chains[case])
+        columns |= numbered("posterior_chain", posteriors.chains[case])
+    if weights is not None:
+        columns |= numbered("bch", weights[case])
+    table = pd.DataFrame(columns).mask(pd.Series(excluded), axis="index")
+    if waves is not None:
+        table.insert(0, "wave", pd.Series(waves.names).reindex(waves.of_row).to_numpy())
+    first = np.select(list(reasons.values()), list(range(len(reasons))), len(reasons))
+    reason = np.array([*reasons, NO_ANSWERS], object)[first]
+    return table.assign(excluded=pd.Series(reason, dtype="str").where(excluded))
+
+
+def with_ids(table: pd.DataFrame, dataset: Dataset, id_column: str | None) -> pd.DataFrame:
+    """The first column becomes the IDs as text, or else the rows' numbers."""
     if id_column is None:
         table.insert(0, "row", np.arange(1, len(table) + 1))
-    else:
-        name = f"{id_column} (ID)" if id_column in table else id_column
-        table.insert(0, name, dataset.cells(id_column).to_numpy())
+        return table
+    [column] = find_columns(dataset.codebook, [id_column])
+    cells, ids = dataset.table[column.name], dataset.cells(column.name)
+    if pa.types.is_floating(cells.type):  # Arrow would write a long ID as 1.2e+10.
+        numbers = cells.to_pandas()
+        whole = (numbers % 1 == 0) & (numbers.abs() < 2**63)
+        ids = ids.mask(whole, numbers.where(whole, 0).astype("int64").astype("str"))
+    table.insert(0, f"{column.name} (ID)" if column.name in table else column.name, ids)
     return table
+
+
+def _reasons(dataset: Dataset, sample: Sample) -> dict[str, Mask]:
+    spec = sample.spec
+    reasons = {
+        "filtered out": ~kept_rows(dataset, spec),
+        "a frequency of zero": read_frequencies(dataset, spec) == 0,
+    }
+    if isinstance(sample, PanelSample) and (group := sample.spec.group):
+        grouped = Labels.read(dataset, group).among(sample.responses.groups).of_row >= 0
+        if sample.spec.wave and sample.spec.id:  # One of a person's visits may state it for all.
+            person = read_people(dataset, sample.spec.id)
+            grouped = np.isin(person, person[grouped])
+        reasons[NO_GROUP] = ~grouped
+    return reasons

@@ -1,0 +1,104 @@
+"""Membership tables, and their files as other programs read them."""
+
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyreadstat
+import pytest
+
+from latentia import InputError
+from latentia.report.data_files import (
+    EXCEL_ROWS,
+    data_file,
+    format_of,
+    membership_file,
+    membership_table,
+    save_file,
+)
+from tests.reuse.samples import WAVES, analysed, survey, wide
+
+NAMES = ["=1+1", "低い <b> 50%_a"]
+IDS = ["007", "12345678901234567890123", "=SUM(A1)", "<r>&</r>", "Ёж", *map(str, range(145))]
+
+
+@pytest.fixture(scope="module")
+def findings():
+    frame = survey().assign(id=IDS, **dict.fromkeys(["名前 1", "Class", "class", "in"], IDS))
+    return analysed(frame, NAMES, items=list("abcd"), weight="age")
+
+
+def written(findings, folder, format, id_column="id"):
+    path = folder / f"classes.{format}"
+    save_file(membership_file(findings, 2, format_of(path), id_column), path)
+    return path
+
+
+def read_labelled(path):
+    return (pyreadstat.read_sav if path.suffix == ".sav" else pyreadstat.read_dta)(path)
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx", "sav", "dta"])
+def test_a_file_reads_back_as_the_table(findings, tmp_path, format):
+    path, expected = written(findings, tmp_path, format), membership_table(findings, 2, "id")
+    if format == "csv":
+        found = pd.read_csv(path, dtype={"id": str})
+        expected = expected.replace({"=1+1": "'=1+1", "=SUM(A1)": "'=SUM(A1)"})
+    elif format == "xlsx":
+        found = pd.read_excel(path, engine="calamine", dtype={"id": str})
+        assert b"<f>" not in zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml")
+    else:
+        found, about = read_labelled(path)
+        assert about.variable_value_labels == {"class": dict(enumerate(NAMES, 1))}
+        assert about.column_names_to_labels["posterior_2"] == f"Probability of {NAMES[1]}"
+    assert list(found) == list(expected)
+    numbers = expected.select_dtypes("number").astype(float)
+    np.testing.assert_allclose(found[list(numbers)].astype(float), numbers, rtol=1e-14)
+    for column in "id", "class_name", "excluded":
+        assert found[column].fillna("").tolist() == expected[column].fillna("").tolist()
+    assert found.excluded[1] == "no answers"
+
+
+def test_another_reader_takes_the_stata_file(findings, tmp_path):
+    found = pd.read_stata(written(findings, tmp_path, "dta"))
+    assert found["id"].tolist() == IDS
+    assert found["class"].dropna().tolist() == found.class_name.drop(1).tolist()
+
+
+@pytest.mark.parametrize("format", ["sav", "dta"])
+@pytest.mark.parametrize("id_column", ["名前 1", "Class", "class", "in"])
+def test_names_and_labels_are_made_to_fit(findings, tmp_path, format, id_column):
+    wordy = replace(findings, class_names={"2": ["語" * 100, ""]})
+    found, about = read_labelled(written(wordy, tmp_path, format, id_column))
+    assert found["id"].tolist() == IDS
+    assert about.column_labels[0].startswith(id_column)
+    assert about.column_names_to_labels["posterior_1"].endswith("語...")
+    assert about.variable_value_labels["class"][1].startswith("語" * 39)
+    assert about.variable_value_labels["class"][2] == "Class 2"
+
+
+def test_what_a_format_cannot_hold_is_refused():
+    with pytest.raises(InputError, match="1,048,576 rows, and Excel holds 1,048,575"):
+        data_file(pd.DataFrame({"row": np.arange(EXCEL_ROWS + 1)}), "xlsx", [])
+    with pytest.raises(InputError, match="Stata holds at most 2,045 bytes"):
+        data_file(pd.DataFrame({"id": ["é" * 1100]}), "dta", [])
+    with pytest.raises(InputError, match=r"End it with \.csv"):
+        format_of("classes.xls")
+
+
+def test_long_numbers_as_ids_keep_their_digits():
+    frame = survey().assign(id=[np.nan, *(123456789012000.0 + np.arange(149))])
+    ids = membership_table(analysed(frame, items=list("abcd")), 2, "id")["id"]
+    assert ids.fillna("")[:3].tolist() == ["", "123456789012000", "123456789012001"]
+
+
+def test_each_excluded_row_has_its_own_reason():
+    frame = wide().assign(n=1, done="yes")
+    frame.loc[2, "n"], frame.loc[3, "site"], frame.loc[4, "done"] = 0, None, "no"
+    findings = analysed(frame, waves=WAVES, frequency="n", group="site", only={"done": "yes"})
+    table = membership_table(findings, 2)
+    reasons = {1: "no answers", 2: "a frequency of zero", 3: "no group", 4: "filtered out"}
+    assert table.excluded.dropna().to_dict() == reasons
+    assert table.loc[1:4].drop(columns=["row", "excluded"]).isna().all(axis=None)
+    pd.testing.assert_series_equal(table["class"], table.class_3, check_names=False)
