@@ -9,9 +9,10 @@ from pydantic import ValidationError
 from latentia import InputError
 from latentia.analyses.blrt import run_analysis, run_blrt
 from latentia.analyses.class_order import reorder, reorder_names
-from latentia.analyses.compare import compare, fingerprint, variants
+from latentia.analyses.compare import compare
 from latentia.analyses.membership import classify
 from latentia.analyses.spec import FitSpec
+from latentia.analyses.variants import fingerprint, variants
 from latentia.data.reader import read_dataset
 from tests.oracles import assert_same, posteriors, survey
 

@@ -9,9 +9,11 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.cluster import contingency_matrix
 
 import latentia
-from latentia.analyses.compare import adjusted_rand_index, fingerprint, labels, variants
+from latentia.analyses.compare import adjusted_rand_index
+from latentia.analyses.labels import labels
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.spec import FitSpec
+from latentia.analyses.variants import fingerprint, variants
 from latentia.api.settings import make_spec
 from latentia.data.reader import read_dataset
 from latentia.data.selection import TREATMENTS, choose_items

@@ -6,10 +6,11 @@ from typing import Any, Self, get_args
 from pydantic import Field
 
 from latentia.analyses import compare as analysis
-from latentia.analyses.compare import By, Comparison, PanelBy, check_count
+from latentia.analyses.compare import Comparison, check_count
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.progress import Listener
 from latentia.analyses.spec import FitSpec
+from latentia.analyses.variants import By, PanelBy
 from latentia.api.fits import Fit
 from latentia.api.kinds import runnable_variants
 from latentia.api.nesting import Tested, Tester, models_table, tests_table

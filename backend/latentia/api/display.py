@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from latentia.analyses.compare import restrictions, reversed_columns
+from latentia.analyses.labels import restrictions, reversed_columns
 from latentia.analyses.panel.recipes import RECIPES
 from latentia.analyses.panel.results import Outline, PanelModel, PanelResult, Preview
 from latentia.analyses.panel.spec import PanelSpec

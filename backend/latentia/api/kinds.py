@@ -9,12 +9,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
-from latentia.analyses.compare import By, PanelBy, variants
 from latentia.analyses.panel.results import PanelResult
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import FitResult
 from latentia.analyses.spec import FitSpec
 from latentia.analyses.structure import check_spec
+from latentia.analyses.variants import By, PanelBy, variants
 from latentia.data.dataset import Dataset
 from latentia.errors import InputError
 

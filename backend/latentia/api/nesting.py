@@ -8,12 +8,14 @@ from pydantic import Field
 
 from latentia.analyses.blrt import run_analysis
 from latentia.analyses.choice import suggested_model
-from latentia.analyses.compare import Comparison, Score, labels, variants
+from latentia.analyses.compare import Comparison, Score
 from latentia.analyses.evidence import Blrt
+from latentia.analyses.labels import labels
 from latentia.analyses.panel.nesting import Fitted, nested_test, null_of
 from latentia.analyses.panel.results import NestedTest, PanelResult
 from latentia.analyses.progress import Listener
 from latentia.analyses.spec import Draws
+from latentia.analyses.variants import variants
 from latentia.api.kinds import Assumption
 from latentia.api.terminal import Terminal, as_text
 from latentia.data.dataset import Dataset

@@ -188,8 +188,8 @@ def compare(
 
     A panel varies by stationarity, measurement or recipe, and its nested models are tested.
     """
-    from latentia.analyses.compare import PanelBy
     from latentia.analyses.panel.spec import PanelSpec
+    from latentia.analyses.variants import PanelBy
     from latentia.cli.arguments import parse_spec, read_file, read_spec
     from latentia.cli.comparison import compare_specs
 

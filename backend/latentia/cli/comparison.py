@@ -1,8 +1,10 @@
 """Several analyses, side by side in a terminal."""
 
-from latentia.analyses.compare import By, PanelBy, check_count, labels
+from latentia.analyses.compare import check_count
+from latentia.analyses.labels import labels
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.spec import FitSpec
+from latentia.analyses.variants import By, PanelBy
 from latentia.api.comparisons import Compared
 from latentia.api.kinds import check_analysis, runnable_variants
 from latentia.api.panels import result_type

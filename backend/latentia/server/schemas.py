@@ -6,11 +6,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 from pydantic_core import PydanticSerializationError
 
-from latentia.analyses.compare import By, Comparison, PanelBy
+from latentia.analyses.compare import Comparison
 from latentia.analyses.panel.recipes import RecipeName
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import Progress
 from latentia.analyses.spec import MAX_DRAWS, Draws
+from latentia.analyses.variants import By, PanelBy
 from latentia.api.choice import Choice
 from latentia.api.kinds import AnyResult, AnySpec
 from latentia.api.settings import DEFAULT_DRAWS

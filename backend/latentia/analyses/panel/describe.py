@@ -6,13 +6,14 @@ import numpy as np
 
 from latentia.analyses.classification import FamilyTree, classification
 from latentia.analyses.describe import EMPTY, basics, flags_of, parameter_counts, responding
-from latentia.analyses.panel.matrices import Numbers, matrices
-from latentia.analyses.panel.results import Change, Matrix, PanelModel, Path, ResponseSet
+from latentia.analyses.panel.matrices import Expected, matrices
+from latentia.analyses.panel.results import Change, PanelModel, Path, ResponseSet
 from latentia.analyses.panel.sample import Framed, PanelSample
 from latentia.engine.lanes import Floats, Mask
 from latentia.engine.parameter_map import NONE
 from latentia.engine.patterns import distinct_rows
 from latentia.engine.search import Solution
+from latentia.engine.trellis import Trellis
 from latentia.inference.criteria import relative_entropy
 
 N_PATHS = 20
@@ -52,14 +53,15 @@ def describe_panel(
     model, theta = solution.model, solution.theta
     assert isinstance(model, Framed)  # it is one of this sample's
     layout, weights, n_states = model.layout, model.answers.counts, model.n_classes
-    seen, marginals = Posteriors(model, theta), layout.marginals(theta)
-    sizes = np.bincount(model.answers.groups, weights)
-    wave_shares = marginals.sum(axis=(1, 3))
-    flows = (
-        marginals[:, :, 1:]
-        .reshape(*marginals.shape[:2], layout.n_waves - 1, -1, n_states, n_states)
-        .sum(axis=(1, 3))
-    )
+    seen, sizes = Posteriors(model, theta), np.bincount(model.answers.groups, weights)
+    # The posteriors of someone who gave no answers are the model's own shares.
+    no_answers = np.zeros((1, *layout.column.shape[1:]))
+    priors = [
+        Trellis(layout, theta, steps, group, no_answers)
+        for group, steps in enumerate(theta.ravel()[layout.step_cells])
+    ]
+    wave_shares = np.concatenate([prior.states.sum(axis=1) for prior in priors])
+    flows = np.concatenate([prior.pairs for prior in priors])
     overall, chain_shares = np.average(wave_shares, 0, sizes), theta.ravel()[layout.share_cell]
     empty = [f"State {k + 1}" for k in np.flatnonzero(overall.max(axis=0) * sample.n < EMPTY)]
     empty += [
@@ -96,7 +98,7 @@ def describe_panel(
         initial=steps[:, :, 0, 0].tolist(),
         transitions=transitions,
         responses=sets,
-        matrices=_matrices(sample, model, theta, seen, unknown),
+        matrices=matrices(sample, model, theta, Expected(seen.cells, seen.answering, unknown)),
         wave_shares=wave_shares.tolist(),
         flows=flows.tolist(),
         changes=_changes(model, np.average(flows, 0, sizes), seen.staying),
@@ -120,32 +122,15 @@ def counts_of(model: Framed) -> dict[str, int]:
 
 
 def _unknown(model: Framed, people: Floats) -> Mask:
-    """[latent cell]: whether it is in a row that nobody reaches, and no restriction settles."""
+    """[cell]: whether it is idle, or in a row that nobody reaches and no restriction settles."""
     layout = model.layout
     parameter = model.map.parameter.ravel()[: layout.n_cells]
     in_row = np.add.reduceat(people, layout.firsts).repeat(layout.lengths)
     informed = np.bincount(parameter + 1, in_row)[parameter + 1] > NOBODY
     known = np.logical_or.reduceat(informed & (parameter != NONE), layout.firsts)
-    unknown = ~known.repeat(layout.lengths) & (parameter != NONE)
-    return np.asarray(unknown | model.idle.ravel()[: layout.n_cells])
-
-
-def _matrices(
-    sample: PanelSample, model: Framed, theta: Floats, seen: Posteriors, unknown: Mask
-) -> list[Matrix]:
-    discrete = {item.name: j for j, item in enumerate(sample.discrete)}
-    counts: list[Floats | None] = []
-    for frame, columns in zip(model.frames, Numbers(sample, model, theta).framed, strict=True):
-        if frame.item in discrete:
-            people = seen.answering[frame.first_column :][: model.n_classes, discrete[frame.item]]
-            counts.append(np.transpose([people * each.values for each in columns]))
-        else:
-            counts.append(None if frame.item else seen.cells[frame.cells])
-    found = matrices(sample, model, theta, counts)
-    for frame, matrix in zip(model.frames, found, strict=True):
-        for row, column in np.argwhere(unknown[frame.cells]) if frame.item is None else []:
-            matrix.cells[row][column].status, matrix.cells[row][column].value = "unidentified", None
-    return found
+    unknown = model.idle.flatten()
+    unknown[: layout.n_cells] |= ~known.repeat(layout.lengths) & (parameter != NONE)
+    return unknown
 
 
 def _changes(model: Framed, flows: Floats, staying: Floats) -> list[Change]:

@@ -1,11 +1,12 @@
 """A panel model's errors, and what to do if it is not identified."""
 
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
 from latentia.analyses.estimates import assess, listed
 from latentia.analyses.panel.matrices import Numbers
-from latentia.analyses.panel.results import PanelModel
+from latentia.analyses.panel.results import Cell, Matrix, PanelModel
 from latentia.analyses.panel.sample import Framed, PanelSample
 from latentia.analyses.results import ClassModel, Flag
 from latentia.engine.derivatives import Point
@@ -38,12 +39,7 @@ def add_errors(
         if any(v[2] for v in own)
     ]
     if isinstance(stored, PanelModel):
-        stored.matrices = [matrix.model_copy(deep=True) for matrix in stored.matrices]
-        for matrix, own in zip(stored.matrices, framed, strict=True):
-            cells = (cell for column in zip(*matrix.cells, strict=True) for cell in column)
-            for cell, (error, status, _) in zip(cells, own, strict=True):
-                if cell.status == "ok":
-                    cell.status, (cell.se, cell.lower, cell.upper) = status, error
+        stored.matrices = [*map(_with_errors, stored.matrices, framed)]
         stored.estimates = []
         for frame, others in found.others:
             own = list(islice(verdicts, sum(len(each.classes) for each in others)))
@@ -65,6 +61,19 @@ def add_errors(
         f"Not identified: {finding} {what}. {_remedy(sample, model.n_classes, blind is not None)}"
     )
     return Flag(code="unidentified", message=message)
+
+
+def _with_errors(matrix: Matrix, verdicts: Sequence[Any]) -> Matrix:
+    """A copy, since a listener may hold the matrix. `verdicts` run down each column in turn."""
+
+    def judged(cell: Cell, verdict: Any) -> Cell:
+        (se, lower, upper), status, _ = verdict
+        errors = {"status": status, "se": se, "lower": lower, "upper": upper}
+        return cell.model_copy(update=errors) if cell.status == "ok" else cell
+
+    n_rows = len(matrix.cells)
+    cells = [[*map(judged, row, verdicts[i::n_rows])] for i, row in enumerate(matrix.cells)]
+    return matrix.model_copy(update={"cells": cells})
 
 
 def _remedy(sample: PanelSample, n_states: int, by_any_data: bool) -> str:

@@ -1,6 +1,6 @@
 """Fills a panel model's frames with its numbers."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from latentia.analyses.panel.frames import Frame
 from latentia.analyses.panel.results import Cell, Matrix
 from latentia.analyses.panel.sample import Framed, PanelSample
 from latentia.analyses.quantities import Columns, Name, Quantity, response_quantities
-from latentia.engine.lanes import Floats
+from latentia.engine.lanes import Floats, Mask
 from latentia.engine.parameter_map import NONE
 
 
@@ -65,20 +65,30 @@ def _for_each(quantity: Quantity, n: int) -> Quantity:
     )
 
 
+class Expected(NamedTuple):
+    """Where a fitted model expects its people."""
+
+    cells: Floats  # [latent cell]
+    answering: Floats  # [column of theta, discrete item]
+    unknown: Mask  # [cell of theta]: nobody, and no restriction, tells its value
+
+
 def matrices(
-    sample: PanelSample, model: Framed, theta: Floats | None, counts: Sequence[Floats | None] = ()
+    sample: PanelSample, model: Framed, theta: Floats | None, expected: Expected | None = None
 ) -> list[Matrix]:
-    """Without a theta, only fixed cells have values. `counts` has each frame's expected people."""
+    """Without a theta, only fixed cells have values."""
+    unknown = expected.unknown if expected else model.idle.ravel()
     parameter = model.map.parameter.ravel()
     shown = np.concatenate([f.cells.ravel() for f in model.frames if f.cells is not None])
     shared = np.flatnonzero(np.bincount(parameter[shown] + 1)[1:] > 1)
     ties = {each: number for number, each in enumerate(shared.tolist(), 1)}
     numbers = Numbers(sample, model, np.nan_to_num(model.map.fixed) if theta is None else theta)
     found = []
-    for i, (frame, columns) in enumerate(zip(model.frames, numbers.framed, strict=True)):
-        people = counts[i] if counts else None
+    for frame, columns in zip(model.frames, numbers.framed, strict=True):
+        values = np.transpose([each.values for each in columns])
+        people = _people(sample, frame, values, expected) if expected else None
         rows: list[list[Cell]] = [[] for _ in frame.rows]
-        for (row, column), value in np.ndenumerate(np.transpose([each.values for each in columns])):
+        for (row, column), value in np.ndenumerate(values):
             cell = Cell(
                 status="ok",
                 value=None if theta is None else value,
@@ -87,7 +97,7 @@ def matrices(
             if frame.cells is not None:
                 place = frame.cells[row, column]
                 cell.tie = ties.get(int(parameter[place]))
-                if model.idle.flat[place]:
+                if unknown[place]:
                     cell.status, cell.value = "unidentified", None
                 elif parameter[place] == NONE:
                     cell.status, cell.value = "fixed", float(value)
@@ -104,3 +114,14 @@ def matrices(
             )
         )
     return found
+
+
+def _people(sample: PanelSample, frame: Frame, values: Floats, expected: Expected) -> Floats | None:
+    """[row, column]. The means and variances of a continuous item count nobody."""
+    if frame.item is None:
+        return expected.cells[frame.cells]
+    discrete = [item.name for item in sample.discrete]
+    if frame.item not in discrete:
+        return None
+    answering = expected.answering[frame.first_column :][: len(values), discrete.index(frame.item)]
+    return answering[:, None] * values

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, permutations
 from typing import Any
 
@@ -11,7 +12,7 @@ from scipy.special import chdtrc
 from latentia.analyses.membership import fitted_model
 from latentia.analyses.panel.results import NestedTest, PanelModel, PanelResult
 from latentia.analyses.panel.sample import PanelSample
-from latentia.analyses.panel.spec import Dynamics, Null
+from latentia.analyses.panel.spec import Null
 from latentia.data.dataset import Dataset
 from latentia.engine.lanes import Floats, Integers
 from latentia.engine.markov import Markov
@@ -42,7 +43,7 @@ class Embedding:
             self.filler.copy(), self.smaller, theta, self.source, self.into, portions
         )
 
-    @property
+    @cached_property
     def is_on_boundary(self) -> bool:
         larger, theta = self.larger, self(generic_theta(self.smaller, 1))
         zeros = (theta < 1e-9) & (larger.map.distribution != NONE)
@@ -50,13 +51,14 @@ class Embedding:
 
     @classmethod
     def find(cls, smaller: Model, larger: Model) -> "Embedding | None":
-        """A random point of the smaller model must keep its likelihood in the larger one."""
+        """A random point of the smaller model must keep its likelihood in the larger one.
+
+        The two must model their items alike.
+        """
         assert isinstance(smaller, Markov)  # only panels are compared in this way
         assert isinstance(larger, Markov)
         a, b = smaller.layout, larger.layout
         if a.order > b.order or a.n_states > b.n_states or a.n_chains > b.n_chains:
-            return None
-        if _shapes(smaller) != _shapes(larger):
             return None
         theta, filler = generic_theta(smaller, 1), generic_theta(larger, 1)
         loglik = smaller.settle(theta)[1]
@@ -78,8 +80,7 @@ def _matchings(smaller: Markov, larger: Markov) -> Iterator[tuple[Integers, Inte
 
 
 def null_of(result: PanelResult, n_classes: int) -> Null:
-    fields = {name: getattr(result.spec, name) for name in Dynamics.model_fields}
-    return Null(**fields, n_classes=n_classes)
+    return Null(**result.spec.dynamics(), n_classes=n_classes)
 
 
 def nested_test(dataset: Dataset, first: Fitted, second: Fitted) -> NestedTest:

@@ -39,8 +39,18 @@ MAX_DENSITIES = 10_000_000  # distinct answers to a wave, times states: some 1.3
 class Framed(Markov):
     """A model with the matrices that show it."""
 
-    frames: list[Frame]
-    idle: Mask  # like theta: cells that bear on nobody
+    def __init__(
+        self,
+        panel: Panel,
+        layout: Layout,
+        cells: Cells,
+        start: Floats,
+        frames: list[Frame],
+        idle: Mask,
+    ) -> None:
+        """`idle` is like theta, and marks the cells that bear on nobody."""
+        super().__init__(panel, layout, cells, start)
+        self.frames, self.idle = frames, idle
 
 
 class PanelSample(Sample):
@@ -54,10 +64,11 @@ class PanelSample(Sample):
         given = ~answers.gaps.reshape(*answers.codes.shape[:2], -1)
         groups = range(len(self.sharing.shares))
         self.asked = np.array([given[answers.groups == g].any(axis=0) for g in groups])
-        for group in np.flatnonzero(np.bincount(answers.groups, answers.counts) == 0):
+        if not (weights := np.bincount(answers.groups, answers.counts)).all():
+            label = self.outline.groups[weights.argmin()].label
             raise InputError(
-                f"Everyone in the group {listing([self.outline.groups[group].label])} has a weight "
-                "of zero. Leave the group out with 'only', or check the weights."
+                f"Everyone in the group {listing([label])} has a weight of zero. Leave the group "
+                "out with 'only', or check the weights."
             )
         if note := _spacing_note(self.responses.times, spec.stationary):
             self.responses.notes.append(note)
@@ -102,11 +113,8 @@ class PanelSample(Sample):
 
     def with_dynamics(self, dynamics: Dynamics) -> Self:
         """The same answers under other restrictions."""
-        other, fields = (
-            copy.copy(self),
-            {name: getattr(dynamics, name) for name in Dynamics.model_fields},
-        )
-        other.spec = self.spec.model_copy(update=fields | {"start": []})
+        other = copy.copy(self)
+        other.spec = self.spec.model_copy(update=dynamics.dynamics() | {"start": []})
         other.measurement = other._arrange(self.measurement.structure, self.panel.answers.codes)
         return other
 
@@ -136,8 +144,7 @@ class PanelSample(Sample):
             if n_classes == self.spec.classes[-1] or finder.has(setting):
                 started, values = finder.settings([setting])
                 start.flat[started] = values
-        model = Framed(self.panel, layout, cells, start)
-        model.frames, model.idle = frames, idle
+        model = Framed(self.panel, layout, cells, start, frames, idle)
         self._check_possible(model)
         self._check_last_waves(model)
         return model
@@ -181,7 +188,8 @@ class PanelSample(Sample):
             return
         parameter = model.map.parameter.ravel()[model.layout.step_cells].swapaxes(1, 2)
         open_ = ~np.isin(parameter, [*parameter[later].ravel(), NONE])
-        for group, wave, *_ in np.argwhere(open_):
+        if open_.any():
+            group, wave, *_ = np.argwhere(open_)[0]
             groups = [each.label for each in self.outline.groups[group : group + 1]]
             raise InputError(
                 f"Nobody{f' in the group {listing(groups)}' if groups else ''} answered at wave "

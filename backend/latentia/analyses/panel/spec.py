@@ -1,6 +1,6 @@
 """What the user asks of a panel. States, chains and waves are numbered from 1."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
@@ -73,6 +73,10 @@ class Dynamics(BaseModel):
         if "chains" in blocks:
             raise ValueError("To make the chains equally large, fix their shares instead")
         return blocks
+
+    def dynamics(self) -> dict[str, Any]:
+        """These settings alone, without those that a spec or a null adds."""
+        return {name: getattr(self, name) for name in Dynamics.model_fields}
 
 
 class Null(Dynamics):

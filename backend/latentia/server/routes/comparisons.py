@@ -9,16 +9,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException
 
-from latentia.analyses.compare import (
-    MAX_FITS,
-    By,
-    Comparison,
-    PanelBy,
-    check_count,
-    compare,
-    fingerprint,
-    labels,
-)
+from latentia.analyses.compare import MAX_FITS, Comparison, check_count, compare
+from latentia.analyses.labels import labels
+from latentia.analyses.variants import By, PanelBy, fingerprint
 from latentia.api.kinds import runnable_variants
 from latentia.errors import InputError
 from latentia.server.folder import DataFolder

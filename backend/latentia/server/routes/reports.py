@@ -8,8 +8,9 @@ from fastapi import APIRouter, Depends, HTTPException
 from fastapi.responses import StreamingResponse
 from sqlalchemy import func, update
 
-from latentia.analyses.compare import By, PanelBy, compare, variants
+from latentia.analyses.compare import compare
 from latentia.analyses.results import FitResult
+from latentia.analyses.variants import By, PanelBy, variants
 from latentia.errors import InputError
 from latentia.report.advice import Advice, advice
 from latentia.report.colours import CLASS_COLOURS
