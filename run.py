@@ -1,7 +1,7 @@
 """Install Latentia into .venv beside this file, and run it. It needs only Python.
 
 python run.py [ARGUMENTS]    `latentia ARGUMENTS`; with none, start the server and open a browser
-python run.py test [...]     the tests, with any arguments passed to pytest
+python run.py test [...]     the tests, on up to four cores; arguments go to pytest (`-n 0` for one)
 python run.py lint           the linters and type checkers
 """
 
@@ -46,7 +46,10 @@ def test(arguments: list[str]) -> None:
             call("apt-get", "install", "-qq", "--no-install-recommends", "chromium")
         else:
             call("playwright", "install", "chromium")
-    call("pytest", *arguments)
+    # Compiled first, so that the test processes do not each do it.
+    call("python", "-c", "from latentia.engine.warm_up import warm_up; warm_up()")
+    # A file's tests stay in one process, because they share its server.
+    call("pytest", "--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile", *arguments)
 
 
 def lint() -> None:
