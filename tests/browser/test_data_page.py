@@ -147,6 +147,46 @@ def test_quick_edits_show_at_once_and_build_on_each_other(page):
     expect(flow.locator("td:nth-of-type(2)").last).to_have_text(str(sum(survey().q1 > 2)))
 
 
+def test_a_range_of_numbers_is_kept_and_removed(page):
+    upload(page, survey().assign(age=[10 + i % 60 for i in range(300)]))
+    go(page, "Data", "Rows")
+    page.get_by_label("Filter by").select_option("age")
+    page.get_by_label("At least").fill("18")
+    button(page, "Apply").click()
+    counts = page.get_by_role("table", name="Sample flow").locator("td:nth-of-type(2)")
+    expect(counts).to_have_text(["300", "40", "260"])
+    page.reload()
+    page.get_by_label("At most").fill("65")
+    button(page, "Apply").click()
+    expect(counts).to_have_text(["300", "60", "240"])
+    button(page, "Remove the filter").click()
+    expect(counts).to_have_text(["300", "300"])
+
+
+def test_the_people_who_missed_a_wave_are_counted(page):
+    frame = survey().astype(str)
+    frame.columns = ["id", *(f"{item}_w{wave}" for wave in (1, 2, 3) for item in ("sad", "calm"))]
+    frame.iloc[:30, 5:] = ""
+    upload(page, frame)
+    go(page, "Data", "Rows")
+    page.get_by_role("radio", name="A panel").check()
+    missed = page.get_by_role("table", name="missed a whole wave")
+    expect(missed.locator("td:nth-of-type(2)")).to_have_text(["0", "0", "30"])
+
+
+def test_another_sheet_can_be_chosen_if_the_first_is_refused(page):
+    book = io.BytesIO()
+    with pd.ExcelWriter(book) as writer:
+        contacts = pd.DataFrame({"contact": [f"p{i}@example.org" for i in range(300)]})
+        contacts.to_excel(writer, sheet_name="Contacts", index=False)
+        survey(n_people=40).to_excel(writer, sheet_name="Answers", index=False)
+    file = {"name": "two.xlsx", "mimeType": "application/zip", "buffer": book.getvalue()}
+    page.get_by_label("Choose a file").set_input_files(file)
+    page.get_by_role("textbox", name="Sheet").fill("Answers")
+    button(page, "Read again").click()
+    expect(page.get_by_text("40 rows · 7 columns")).to_be_visible()
+
+
 def test_a_workbook_is_read_again_with_an_identifier_and_from_another_sheet(page, server):
     book = io.BytesIO()
     with pd.ExcelWriter(book) as writer:
@@ -175,7 +215,6 @@ def test_a_refused_file_can_be_read_with_overrides(page):
     text = survey().rename(columns={"q1": "доверие"}).to_csv(index=False)
     file = {"name": "russian.csv", "mimeType": "text/csv", "buffer": text.encode("utf-32")}
     page.get_by_label("Choose a file").set_input_files(file)
-    page.get_by_text("Say how to read").click()
     page.get_by_label("Encoding").fill("utf-32")
     button(page, "Read again").click()
     expect(page.get_by_role("checkbox", name="доверие")).to_be_checked()

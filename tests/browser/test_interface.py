@@ -158,6 +158,7 @@ def test_doubtful_numbers_orders_and_the_design_are_set_in_the_form(page, server
     wanted = {"thousands": ["pay"], "ordinal": ["pet"], "weight": "wt", "cluster": "school"}
     assert analysis["spec"].items() >= wanted.items()
     assert analysis["spec"]["recode"][0]["order"] == ["cat", "ant", "bee"]
+    page.mouse.move(0, 0)  # A pointer that rests on the table would show another tooltip.
     tab_to(page, page.get_by_role("row", name="2 classes").get_by_role("link").last)
     expect(page.get_by_role("tooltip")).to_contain_text("weights")
 

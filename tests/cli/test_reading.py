@@ -143,3 +143,21 @@ def test_bad_options_are_refused_in_one_message(latentia, option, named):
     ended = latentia("describe", "survey.csv", option)
     assert named in ended.error
     assert ended.out == ended.err == ""
+
+
+def test_a_saved_codebook_holds_the_overrides_that_were_given(as_json):
+    survey().to_csv("bare.dat", sep="\t", header=False, index=False)
+    as_json("describe", "bare.dat", "--no-header", "--names=id q1-q5", "--save-codebook=saved.json")
+    saved = json.loads(Path("saved.json").read_text())
+    assert saved == {"reading": {"header": 0, "names": ["id q1-q5"]}}
+    fit = ["fit", "bare.dat", "--classes=1", "--codebook=saved.json"]
+    assert as_json(*fit)["spec"]["items"] == ITEMS
+    assert as_json(*fit, "--names=id u1-u5")["spec"]["items"][0] == "u1"
+
+
+def test_describe_counts_a_panel_within_a_range(latentia):
+    frame = survey()
+    waves = ["--wave=q1,q2", "--wave=q3,q4"]
+    printed = latentia("describe", "survey.csv", *waves, "--only=q5=at least 3").out
+    assert f"These stand for {sum(frame.q5 >= 3)} people." in printed
+    assert "All of wave 2" in printed

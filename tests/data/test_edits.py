@@ -169,3 +169,38 @@ def test_an_option_may_have_commas_in_it():
     edited = apply_edits(read_dataset(pd.DataFrame({"q": answers * 2})), edits)
     assert edited.table.schema.names == ["q", "q [Phone]", "q [Web]", f"q [{post}]"]
     assert edited.cells(f"q [{post}]").tolist()[:5] == ["No", "Yes", "Yes", "Yes", "No"]
+
+
+def test_a_panels_flow_and_missingness_are_the_same_wide_and_long():
+    wide = pd.DataFrame(
+        {
+            "id": range(6),
+            "arm": ["a", "a", "b", "b", None, "c"],
+            "y1": [1, 2, 1, None, 2, 1],
+            "y2": [2, None, 1, None, 1, 2],
+        }
+    )
+    long = pd.wide_to_long(wide, "y", "id", "wave").reset_index()
+    common = {"group": "arm", "only": {"arm": ["a", "b", ""]}}
+    for frame, layout, n_visits in [
+        (wide, {"waves": [["y1"], ["y2"]]}, 1),
+        (long, {"id": "id", "wave": "wave", "items": ["y"]}, 2),
+    ]:
+        asked = read_dataset(frame), PanelSelection(**layout, **common)
+        flow, missing = sample_flow(*asked), missingness(*asked)
+        assert [each.n_rows for each in flow.excluded] == [n_visits] * 3
+        assert (flow.n_analysed, flow.n) == (3 * n_visits, 3)
+        assert flow.n == collect_panel(*asked).counts.sum()
+        assert missing.by_item == {"y at wave 1": 1, "y at wave 2": 2}
+        assert (missing.by_wave, missing.by_count) == ([("1", 1), ("2", 2)], [3, 1, 1])
+
+
+def test_the_note_on_missing_codes_follows_the_edits():
+    dataset = read_dataset(pd.DataFrame({"q": [1, 2, 3, 4, 5, -99] * 5}))
+
+    def note(**codes):
+        edits = Edits(recode=[Recode(columns=["q"], **codes)])
+        return apply_edits(dataset, edits).codebook.columns[0].note
+
+    assert note(valid=["-99"]) is None
+    assert note(missing=["5"]) == "Read as missing: '-99' and '5'."

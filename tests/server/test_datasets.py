@@ -106,6 +106,7 @@ def test_edits_show_in_the_codebook_and_the_flow(server):
     assert everyone["missingness"] == {
         "n": 300,
         "by_item": {"q1": 3, "q2": 0},
+        "by_wave": [],
         "by_count": [297, 3, 0],
     }
 

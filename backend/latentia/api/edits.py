@@ -10,15 +10,16 @@ from pydantic import Field
 from latentia.api.settings import make_spec, readable_errors
 from latentia.data.cells import answer_key
 from latentia.data.codebook import Codebook, find_columns
-from latentia.data.edits import Edits, Recode
+from latentia.data.edits import Edits, Recode, SavedCodebook
+from latentia.data.filtering import ranges_among
 from latentia.data.order import on_scale
 from latentia.data.recoding import settle_codebook, with_labelled
-from latentia.data.selection import Selection
 from latentia.data.settling import scale_from
+from latentia.data.waves import PanelSelection
 from latentia.errors import InputError
 
 
-class _Asked(Selection):
+class _Asked(PanelSelection):
     """With the two edits that need nothing but columns."""
 
     split: list[str] = Field(default=[])
@@ -31,11 +32,17 @@ def spell_out(settings: Mapping[str, Any], codebook: Codebook, pin: bool = False
     With `pin`, the items' `missing`, `valid` and `order` become edits too, so they can be saved.
     """
     asked = make_spec({k: v for k, v in settings.items() if k in _Asked.model_fields}, _Asked)
-    edits = _joined(read_edits(settings.get("codebook")), asked)
+    edits = _joined(read_codebook(settings.get("codebook")), asked)
     columns = asked.reverse
     if pin:
         settled = settle_codebook(codebook, edits)
-        columns = columns + (asked.items or [c.name for c in settled.columns if c.likely_item])
+        items = asked.items or [name for wave in asked.waves or [] for name in wave if name]
+        filters = zip(find_columns(settled, list(edits.only)), edits.only.values(), strict=True)
+        columns = [
+            *columns,
+            *(items or [column.name for column in settled.columns if column.likely_item]),
+            *(column.name for column, values in filters if ranges_among(values, column)),
+        ]
     # An analysis's own codes and orders apply after its edits, which is too late for a reversal.
     orders = _pin(edits, codebook, asked, list(dict.fromkeys(columns))) if columns else asked.order
     if asked.reverse:
@@ -44,10 +51,10 @@ def spell_out(settings: Mapping[str, Any], codebook: Codebook, pin: bool = False
     return rest | dict(edits) | {"order": orders}
 
 
-def read_edits(source: object) -> Edits:
+def read_codebook(source: object) -> SavedCodebook:
     """From a saved codebook's path, or from what it holds."""
     if isinstance(source, Edits | Mapping | None):
-        return make_spec(dict(source or {}), Edits)
+        return make_spec(dict(source or {}), SavedCodebook)
     if not isinstance(source, str | Path):
         raise InputError(f"'codebook' cannot be {source!r:.60}. Give the path of a saved one.")
     try:
@@ -57,11 +64,11 @@ def read_edits(source: object) -> Edits:
             f"The codebook {source} cannot be opened: {error.strerror}. Check the path."
         ) from error
     with readable_errors(f"In the codebook {source}: "):
-        return Edits.model_validate_json(saved.removeprefix(BOM_UTF8))
+        return SavedCodebook.model_validate_json(saved.removeprefix(BOM_UTF8))
 
 
-def write_edits(edits: Edits, path: str | Path) -> None:
-    text = edits.model_dump_json(indent=2, exclude_defaults=True)
+def write_codebook(saved: SavedCodebook, path: str | Path) -> None:
+    text = saved.model_dump_json(indent=2, exclude_defaults=True)
     try:
         Path(path).expanduser().write_text(f"{text}\n", encoding="utf-8")
     except OSError as error:

@@ -53,7 +53,8 @@ def show_flow(terminal: Terminal, flow: SampleFlow, missing: Missingness) -> Non
             note=f"These stand for {counted(flow.n, 'person')}.",
         )
     )
-    by_item = missing.by_item.items()
+    by_wave = ((f"All of wave {wave}", n) for wave, n in missing.by_wave)
+    by_item = [*by_wave, *missing.by_item.items()]
     by_count = [f"{k} missing: {n:,}" for k, n in enumerate(missing.by_count) if n]
     terminal.table(
         Table(

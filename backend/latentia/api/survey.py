@@ -10,14 +10,14 @@ import pyarrow.compute as pc
 from pydantic import Field, PrivateAttr
 
 from latentia.analyses.record import Record
-from latentia.api.edits import spell_out, write_edits
+from latentia.api.edits import read_codebook, spell_out, write_codebook
 from latentia.api.overview import show_blocks, show_flow, show_source
 from latentia.api.settings import Spec, make_spec
 from latentia.api.terminal import Terminal, as_text
 from latentia.data.codebook import Codebook
 from latentia.data.dataset import Dataset
 from latentia.data.editing import apply_edits
-from latentia.data.edits import Edits
+from latentia.data.edits import Edits, SavedCodebook, edits_of
 from latentia.data.overview import (
     Block,
     Missingness,
@@ -29,7 +29,7 @@ from latentia.data.overview import (
 from latentia.data.reader import read_dataset
 from latentia.data.reading import Reading
 from latentia.data.recoding import settle_codebook
-from latentia.data.selection import Selection
+from latentia.data.waves import selection_type
 from latentia.data.wording import listing
 from latentia.errors import InputError
 
@@ -44,16 +44,18 @@ class Survey(Record):
     missingness: Missingness | None = None
     question: str | None = Field(default=None, description="What keeps those two from being known.")
     _dataset: Dataset = PrivateAttr()  # unedited
+    _reading: Reading = PrivateAttr()  # without what was worked out, which may differ next time
     _defaults: dict[str, Any] = PrivateAttr()  # the settings that are not edits
 
     @classmethod
-    def of(cls, dataset: Dataset, settings: Mapping[str, Any]) -> Self:
-        selection = make_spec(spell_out(settings, dataset.codebook, pin=True), Selection)
-        edits = Edits(**{name: getattr(selection, name) for name in Edits.model_fields})
+    def of(cls, dataset: Dataset, settings: Mapping[str, Any], reading: Reading) -> Self:
+        spelled = spell_out(settings, dataset.codebook, pin=True)
+        selection = make_spec(spelled, selection_type(settings))
+        edits = edits_of(selection)
         apply_edits(dataset, edits)  # Edits that do not fit are an error, and not a question.
         codebook = settle_codebook(dataset.codebook, edits)
         survey = cls(codebook=codebook, blocks=find_blocks(codebook), edits=edits)
-        survey._dataset = dataset
+        survey._dataset, survey._reading = dataset, reading
         survey._defaults = selection.model_dump(
             exclude_defaults=True, exclude={*Edits.model_fields}
         )
@@ -70,8 +72,8 @@ class Survey(Record):
         return frame
 
     def save_codebook(self, path: str | Path) -> None:
-        """Save the edits, to give as `codebook` with another export."""
-        write_edits(self.edits, path)
+        """Save the edits and the reader's overrides, to give as `codebook` with another export."""
+        write_codebook(SavedCodebook(**dict(self.edits), reading=self._reading), path)
 
     def show(self, terminal: Terminal) -> None:
         show_source(terminal, self.codebook)
@@ -97,10 +99,11 @@ def read(data: pd.DataFrame | str | Path, **settings: Any) -> Survey:
     - the file: `sheet`, `skip`, `header`, `names`, `delimiter`, `encoding`, `keep`
     - edits: `codebook`, `recode`, `split`, `reverse`, `decimal`, `thousands`, `only`
     - defaults for its analyses: `items`, `frequency`, `missing`, `valid`, `order` and the like
+    - for a panel: `waves`, or `id` and `wave`; `group`
 
     Raises InputError if the data or the settings cannot be used.
     """
-    return Survey.of(*load(data, settings))
+    return Survey.of(*load(data, settings), reading_of(settings))
 
 
 def prepare(
@@ -116,7 +119,7 @@ def load(data: Data | Dataset, settings: Mapping[str, Any]) -> tuple[Dataset, di
     rest = {name: value for name, value in settings.items() if value is not None}
     reading = {name: rest.pop(name) for name in Reading.model_fields if name in rest}
     if not isinstance(data, Survey | Dataset):
-        return read_dataset(data, reading=make_spec(reading, Reading)), rest
+        return read_dataset(data, reading=reading_of(settings)), rest
     if late := [*reading, *(rest.keys() & {"codebook"} if isinstance(data, Survey) else [])]:
         raise InputError(
             f"These data have been read already. Give {listing(late)} with the file or the frame."
@@ -124,6 +127,13 @@ def load(data: Data | Dataset, settings: Mapping[str, Any]) -> tuple[Dataset, di
     if isinstance(data, Dataset):
         return data, rest
     return data._dataset, {**data._defaults, **rest, "codebook": data.edits}
+
+
+def reading_of(settings: Mapping[str, Any]) -> Reading:
+    """The overrides among the settings, and then those of a saved codebook."""
+    saved = read_codebook(settings.get("codebook")).reading
+    given = {name: settings[name] for name in Reading.model_fields.keys() & settings.keys()}
+    return make_spec(dict(saved) | {k: v for k, v in given.items() if v is not None}, Reading)
 
 
 def as_texts(table: pa.RecordBatch) -> pa.RecordBatch:

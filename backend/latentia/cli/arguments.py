@@ -16,11 +16,13 @@ from latentia.analyses.spec import FitSpec
 from latentia.api.edits import spell_out
 from latentia.api.kinds import AnySpec
 from latentia.api.settings import CODE_LISTS, COLUMN_LISTS, make_spec, readable_errors
-from latentia.api.survey import load
+from latentia.api.survey import reading_of
 from latentia.cli.options import READING
 from latentia.data.codebook import Codebook
 from latentia.data.dataset import Dataset
 from latentia.data.merging import Merge
+from latentia.data.reader import read_dataset
+from latentia.data.reading import Reading
 from latentia.data.wording import quote
 from latentia.errors import InputError
 
@@ -31,8 +33,12 @@ _DELIMITERS = {"tab": "\t", "space": " "}
 
 def read_file(path: Path, options: Mapping[str, Any]) -> tuple[Dataset, dict[str, Any]]:
     """The data, and the options that are not about reading them."""
-    rest = dict(options)
-    typed = {name: rest.pop(name) for name in READING}
+    rest = {name: typed for name, typed in options.items() if name not in READING}
+    return read_dataset(path, reading=parse_reading(options)), rest
+
+
+def parse_reading(options: Mapping[str, Any]) -> Reading:
+    typed = {name: options[name] for name in (*READING, "codebook")}
     if typed.pop("no_header"):
         if typed["header"]:
             raise InputError("Both --header and --no-header are given. Remove one of the two.")
@@ -40,9 +46,9 @@ def read_file(path: Path, options: Mapping[str, Any]) -> tuple[Dataset, dict[str
     names = typed["names"] or []
     # A list in the manner of Mplus has no quotes, and may hold ranges and comments.
     typed["names"] = parse_list(names) if any('"' in text for text in names) else names or None
-    typed["keep"] = parse_list(typed["keep"] or [])
+    typed["keep"] = parse_list(typed["keep"] or []) or None
     typed["delimiter"] = _DELIMITERS.get(typed["delimiter"], typed["delimiter"])
-    return load(path, typed)[0], rest
+    return reading_of(typed)
 
 
 def parse_spec(
@@ -50,14 +56,6 @@ def parse_spec(
 ) -> FitSpec:
     """From options named like the spec's fields, which override those of any `base`."""
     given = parse_settings(options, codebook)
-    match given.get("waves"):
-        case [[str(column)]]:  # A panel never has only one wave.
-            given |= {"waves": None, "wave": column}
-        case [_]:
-            raise InputError(
-                "--wave is given only once. Give it once for each wave, as in "
-                "--wave a1,b1 --wave a2,b2, or name the one column of long data that has the wave."
-            )
     settings = spell_out({**dict(base or {}), **given}, codebook)
     kind = (
         type(base)
@@ -74,9 +72,18 @@ def parse_spec(
 def parse_settings(options: Mapping[str, Any], codebook: Codebook) -> dict[str, Any]:
     """Those that were given."""
     columns = {column.name for column in codebook.columns}
-    return {
+    given = {
         name: _parse(name, typed, columns) for name, typed in options.items() if is_given(typed)
     }
+    match given.get("waves"):
+        case [[str(column)]]:  # A panel never has only one wave.
+            given |= {"waves": None, "wave": column}
+        case [_]:
+            raise InputError(
+                "--wave is given only once. Give it once for each wave, as in "
+                "--wave a1,b1 --wave a2,b2, or name the one column of long data that has the wave."
+            )
+    return given
 
 
 def read_spec(path: Path) -> FitSpec:
@@ -209,7 +216,10 @@ def _parse_only(texts: list[str], columns: Collection[str]) -> dict[str, list[st
     kept: dict[str, list[str]] = {}
     for text in texts:
         if "=" not in text:
-            raise InputError(f"--only cannot be '{text}'. Give a column and its values: age=18,19.")
+            raise InputError(
+                f"--only cannot be '{text}'. Give a column and its values or a range: "
+                "age=18,19 or 'age=at least 18'."
+            )
         named = (column for column in columns if text.startswith(f"{column}="))
         column = max(named, key=len, default=text.partition("=")[0])
         kept.setdefault(column.strip(), []).extend(parse_list([text[len(column) + 1 :]]))

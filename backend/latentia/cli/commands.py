@@ -97,20 +97,20 @@ def link(host: o.Host = None, port: o.Port = None, data_dir: o.DataDir = None) -
 
 
 @app.command()
-@o.takes(o.READING, {"items": o.Items}, o.CELLS)
+@o.takes(o.READING, {"items": o.Items}, o.CELLS, o.WAVES)
 def describe(
     file: o.File, save_codebook: o.SaveCodebook = None, as_json: o.Json = None, **options: Any
 ) -> None:
     """Show how a file is read: its columns and scales, the sample flow and the missing answers."""
     from latentia.api.survey import Survey
     from latentia.api.terminal import Terminal
-    from latentia.cli.arguments import check_output, parse_settings, read_file
+    from latentia.cli.arguments import check_output, parse_reading, parse_settings, read_file
     from latentia.cli.running import print_json
 
     if save_codebook:
         check_output(save_codebook, [file])
-    dataset, options = read_file(file, options)
-    survey = Survey.of(dataset, parse_settings(options, dataset.codebook))
+    dataset, rest = read_file(file, options)
+    survey = Survey.of(dataset, parse_settings(rest, dataset.codebook), parse_reading(options))
     if save_codebook:
         survey.save_codebook(save_codebook)
         Terminal(stderr=True).say(f"Saved the codebook as {save_codebook}")

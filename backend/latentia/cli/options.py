@@ -55,7 +55,9 @@ Encoding = Annotated[str | None, option("NAME", "The file's encoding, such as cp
 Keep = Annotated[
     list[str] | None, option("A,B", "Columns to keep although they seem to identify people.")
 ]
-CodebookFile = Annotated[Path | None, option("FILE.json", "Saved edits, which apply first.")]
+CodebookFile = Annotated[
+    Path | None, option("FILE.json", "Saved edits and overrides, which apply first.")
+]
 Split = Annotated[
     list[str] | None, option("A,B", "Select-all columns to split into yes/no columns.")
 ]
@@ -68,7 +70,9 @@ Recodes = Annotated[
         "valid=, order=, merge= and type=.",
     ),
 ]
-SaveCodebook = Annotated[Path | None, option("OUT.json", "Save the edits, for use as --codebook.")]
+SaveCodebook = Annotated[
+    Path | None, option("OUT.json", "Save the edits and the overrides, for use as --codebook.")
+]
 Items = Annotated[
     list[str] | None, option("A,B,C", "The columns to model. Default: those that look like items.")
 ]
@@ -108,7 +112,12 @@ Frequency = Annotated[
 Weight = Annotated[str | None, option("COLUMN", "Sampling weights.")]
 Cluster = Annotated[str | None, option("COLUMN", "Clusters, for cluster-robust standard errors.")]
 Only = Annotated[
-    list[str] | None, option("COLUMN=A,B", "Keep only the rows that have one of these values.")
+    list[str] | None,
+    option(
+        "COLUMN=A,B",
+        "Keep only the rows that have one of these values, or lie in a range: "
+        "'age=18 to 65', 'age=at least 18' or 'age=at most 65'.",
+    ),
 ]
 Variances = Annotated[
     Literal["equal", "varying"] | None,
@@ -261,11 +270,10 @@ ANALYSIS = {
     "effort": Effort,
     **SEARCH,
 }
+WAVES = {"waves": Waves, "id": Person, "group": Group}
 PANEL = {
-    "waves": Waves,
-    "id": Person,
+    **WAVES,
     "times": Times,
-    "group": Group,
     "recipe": Recipe,
     "chains": Chains,
     "markov_order": MarkovOrder,

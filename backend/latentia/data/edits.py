@@ -4,6 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from latentia.data.reading import Reading
+
 Treatment = Literal["categorical", "ordinal", "continuous"]
 
 
@@ -40,5 +42,20 @@ class Edits(BaseModel):
     )
     recode: list[Recode] = Field(default=[], description="Changes to columns, applied in turn.")
     only: dict[str, list[str]] = Field(
-        default={}, description="By column, the values to keep. Other rows are left out."
+        default={},
+        description="By column, the values to keep, or ranges: '18 to 65', 'at least 18' or "
+        "'at most 65'. Other rows are left out.",
     )
+
+
+class SavedCodebook(Edits):
+    """What a codebook file holds."""
+
+    reading: Reading = Field(
+        default_factory=Reading, description="Overrides, for data that are yet to be read."
+    )
+
+
+def edits_of(whole: Edits) -> Edits:
+    """Without the rest of a selection or a saved codebook."""
+    return Edits(**{name: getattr(whole, name) for name in Edits.model_fields})

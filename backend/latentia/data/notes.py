@@ -1,18 +1,48 @@
 """What the user should know about how the answers were read."""
 
 from collections import defaultdict
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import BaseModel, Field
 
 from latentia.data.cells import answer_key
 from latentia.data.codebook import Codebook, Column, find_columns
 from latentia.data.edits import Edits
 from latentia.data.names import stem
+from latentia.data.platforms import platform_notes
 from latentia.data.selection import Selection, design_columns, missing_codes
 from latentia.data.wording import counted, listing, quote
 
 _MOST_REASONS = 6
+
+
+class Note(BaseModel):
+    """A note on the file, for an interface that offers a control in place of an option's name."""
+
+    kind: Literal["reading", "identifier", "filter"] = Field(
+        description="`identifier` if the column was left out; `filter` if it marks rows to drop."
+    )
+    column: str | None = None
+    text: str
+
+
+def file_notes(codebook: Codebook) -> list[Note]:
+    """Each of the codebook's notes, with its kind."""
+    marking = {text: c.name for c in codebook.columns for text in platform_notes([c])}
+    left_out = [found for found in codebook.source.identifiers if not found.kept]
+
+    def sort_out(text: str) -> Note:
+        finding = f"{text.rpartition('. ')[0]}."  # a last sentence gives the remedy
+        if text in marking:
+            return Note(kind="filter", column=marking[text], text=finding)
+        for found in left_out:
+            if quote(found.column) in text and found.holds in text:
+                return Note(kind="identifier", column=found.column, text=finding)
+        return Note(kind="reading", text=text)
+
+    return list(map(sort_out, codebook.notes))
 
 
 def passed_over(codebook: Codebook, selection: Selection, items: list[Column]) -> list[str]:

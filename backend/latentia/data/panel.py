@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from latentia.data.answers import given
-from latentia.data.cells import number_label
+from latentia.data.cells import Floats, number_label
 from latentia.data.dataset import Dataset
 from latentia.data.design import Design, read_frequencies
 from latentia.data.editing import split_columns
@@ -20,6 +20,7 @@ from latentia.data.people import design_rows, first_rows, read_groups
 from latentia.data.responses import Responses, assemble, sort_out
 from latentia.data.selection import design_columns
 from latentia.data.stacking import (
+    PooledItems,
     pool_items,
     shown_by_wave,
     with_marks_by_column,
@@ -46,9 +47,25 @@ class PanelResponses(Responses):
     selection: PanelSelection  # with whatever was guessed filled in
 
 
-def collect_panel(dataset: Dataset, selection: PanelSelection) -> PanelResponses:
-    """Pool the people of a group who gave the same answers at every wave."""
-    dataset = split_columns(dataset, selection)
+@dataclass(frozen=True)
+class People:
+    """Everyone in a panel's file, whether they are used or not."""
+
+    selection: PanelSelection  # with whatever was guessed filled in
+    reading: PanelSelection  # how to read the columns that are not items
+    kept: NDArray[np.bool_]  # [row]
+    layout: Layout
+    pooled: PooledItems
+    groups: list[str]
+    group: NDArray[np.intp]  # [person]: -1 for none
+    stating: NDArray[np.intp]  # [person]: the row with their frequency, weight and cluster
+    frequencies: Floats  # [person]: zero if the filters keep none of their rows
+    used: NDArray[np.bool_]  # [person]
+    left_out: dict[str, NDArray[np.bool_]]  # by reason: [person]
+
+
+def sort_out_people(dataset: Dataset, selection: PanelSelection) -> People:
+    """From data whose select-all columns have been split."""
     complete = _complete(dataset, selection)
     design_columns(dataset.codebook, complete)  # a column with two roles explains any later error
     kept = kept_rows(dataset, complete)
@@ -65,7 +82,8 @@ def collect_panel(dataset: Dataset, selection: PanelSelection) -> PanelResponses
 
     answered = np.any([given(answers).any(axis=1) for answers in pooled.answers], axis=0)
     present = layout.places.max(axis=1) >= 0
-    used, left_out = sort_out(present, answered, read_frequencies(dataset, reading)[stating])
+    frequencies = np.where(present, read_frequencies(dataset, reading)[stating], 0)
+    used, left_out = sort_out(present, answered, frequencies)
     left_out["no group"] = used & (group < 0)
     used &= group >= 0
     if not used.any():
@@ -73,24 +91,37 @@ def collect_panel(dataset: Dataset, selection: PanelSelection) -> PanelResponses
             f"The group column {quote(complete.group or '')} is blank or missing for everyone who "
             "has answers. Choose another column, or no groups."
         )
+    return People(
+        complete, reading, kept, layout, pooled, groups, group, stating, frequencies, used, left_out
+    )
+
+
+def collect_panel(dataset: Dataset, selection: PanelSelection) -> PanelResponses:
+    """Pool the people of a group who gave the same answers at every wave."""
+    dataset = split_columns(dataset, selection)
+    people = sort_out_people(dataset, selection)
+    complete, layout, pooled = people.selection, people.layout, people.pooled
+    kept, used, group, groups = people.kept, people.used, people.group, people.groups
     columns = [column for answers in pooled.answers for column in answers.T.copy()]
     pattern_of_person, examples = find_patterns([group, *columns], used)
     patterns = [answers[examples] for answers in pooled.answers]
     shown_groups, pattern_group = np.unique(group[examples], return_inverse=True)
 
     pattern_of_design_row = np.full(len(kept), -1, np.intp)
-    pattern_of_design_row[stating[used]] = pattern_of_person[used]
+    pattern_of_design_row[people.stating[used]] = pattern_of_person[used]
     notes = [
         *dataset.codebook.notes,
         *_guess_notes(selection, complete, layout),
         *pooled.notes,
         *filter_notes(complete, kept),
-        *left_out_notes(left_out, "row" if complete.waves and complete.frequency else "person"),
+        *left_out_notes(
+            people.left_out, "row" if complete.waves and complete.frequency else "person"
+        ),
     ]
     responses = assemble(
         pooled.chosen,
         patterns,
-        Design(dataset, reading, pattern_of_design_row),
+        Design(dataset, people.reading, pattern_of_design_row),
         np.where(kept, pattern_of_person[layout.person_of_row], -1),
         notes,
     )

@@ -113,6 +113,7 @@ def _recoded(column: Column, recode: Recode) -> Column:
 
 def _settle_codes(column: Column, recode: Recode) -> None:
     missing, valid = code_keys(recode.missing, recode.valid, [column])
+    is_about_codes = column.note in (None, _codes_note(column))
     found = [c for c in column.categories if answer_key(c.label) in missing]
     back = [c for c in column.missing_codes if answer_key(c.label) in valid]
     column.missing_codes = [c for c in column.missing_codes if c not in back] + found
@@ -123,13 +124,17 @@ def _settle_codes(column: Column, recode: Recode) -> None:
     else:  # the codebook does not count each value of a measurement
         known = {answer_key(code.label) for code in column.missing_codes}
         column.missing_codes += [Category(label=key, count=0) for key in sorted(missing - known)]
-    only_doubt = column.note == doubt_note(column)
     # A word that is valid among measurements still has no number, and so stays a question.
     numbers = {key for key in valid if column.categories or not key[-1:].isalpha()}
     settled = missing | numbers
     column.doubtful_codes = [c for c in column.doubtful_codes if answer_key(c) not in settled]
-    if only_doubt:
-        column.note = doubt_note(column)
+    if is_about_codes:
+        column.note = _codes_note(column)
+
+
+def _codes_note(column: Column) -> str | None:
+    codes = [code.label for code in column.missing_codes]
+    return doubt_note(column) or (f"Read as missing: {listing(codes)}." if codes else None)
 
 
 def _ordered(column: Column, labels: list[str]) -> Column:

@@ -16,9 +16,10 @@ from latentia.api.choice import Choice
 from latentia.api.kinds import AnyResult, AnySpec
 from latentia.api.settings import DEFAULT_DRAWS
 from latentia.data.codebook import Codebook
-from latentia.data.edits import Edits
+from latentia.data.edits import SavedCodebook
+from latentia.data.notes import Note
 from latentia.data.overview import Block, Missingness, SampleFlow
-from latentia.data.selection import Selection
+from latentia.data.waves import PanelSelection
 from latentia.report.fit_table import FitTable
 from latentia.server.tables import Status
 
@@ -70,6 +71,7 @@ class DatasetSummary(BaseModel):
 class DatasetDetail(DatasetSummary):
     codebook: Codebook = Field(description="With the stored edits. Its counts are of all rows.")
     blocks: list[Block]
+    notes: list[Note] = Field(description="Those of the codebook, with their kinds.")
 
 
 class DatasetRows(BaseModel):
@@ -151,12 +153,12 @@ class RequestBody(BaseModel):
         return self
 
 
-class NewEdits(Edits, RequestBody):
-    """They replace the stored ones."""
+class NewEdits(SavedCodebook, RequestBody):
+    """They replace the stored ones. The data have been read, so `reading` has no effect."""
 
 
-class NewSelection(Selection, RequestBody):
-    """The items and rows to count."""
+class NewSelection(PanelSelection, RequestBody):
+    """The items and rows to count: those of one wave, unless any of a panel's fields is given."""
 
 
 class NewAnalysis(RequestBody):

@@ -2,7 +2,6 @@ import type { Column } from "../api";
 import { count, percent } from "../format";
 import { mergedAnswers } from "./columns";
 import { isReversed } from "./edits";
-import { withoutRemedy } from "./notes";
 import type { Editor } from "./useEditor";
 
 interface Props {
@@ -19,7 +18,8 @@ export function ColumnFacts({ column, editor, role, treat }: Props) {
   const facts = [
     role ?? describe(column),
     n_missing > 0 && `${percent(n_missing / editor.dataset.n_rows)} missing`,
-    note && withoutRemedy(note),
+    // These notes name an option. Here, a question takes their place.
+    !column.choices && !column.as_decimal && note,
   ];
   const edits = [treat, isReversed(editor.edits, name) && "reversed"].filter(Boolean);
   return (

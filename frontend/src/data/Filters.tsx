@@ -2,26 +2,30 @@ import { useState } from "preact/hooks";
 import type { Column } from "../api";
 import { number } from "../format";
 import { asOptions, Checkbox, SelectField } from "../parts/fields";
-import { namesOf } from "./columns";
+import { namesOf, notedColumns } from "./columns";
 import { BLANK, setFilter } from "./edits";
-import { likelyFilters } from "./notes";
+import { isRanged, RangeFilter } from "./RangeFilter";
 import type { Editor } from "./useEditor";
 
-/** A column becomes a filter once one of its values is unticked. */
+/** A column becomes a filter once one of its values is unticked, or it is given a range. */
 export function Filters({ editor }: { editor: Editor }) {
   const { only } = editor.edits;
-  const { columns, notes } = editor.dataset.codebook;
+  const { columns } = editor.dataset.codebook;
   const [opened, setOpened] = useState("");
   const isFilter = ({ name }: Column) => Object.hasOwn(only, name);
-  const offered = columns.filter((each) => each.categories.length > 0 && !isFilter(each));
-  const suggested = [opened, ...likelyFilters(notes)];
+  const offered = columns.filter(
+    (each) => (each.categories.length > 0 || each.kind === "continuous") && !isFilter(each),
+  );
+  const suggested = [opened, ...notedColumns(editor.dataset, "filter")];
   const shown = columns.filter((each) => isFilter(each) || suggested.includes(each.name));
 
   return (
     <section class="card padded stack" aria-labelledby="filters">
       <div>
         <h2 id="filters">Filter the rows</h2>
-        <small>Keep only some rows, such as finished responses, in every new analysis.</small>
+        <small>
+          Keep only some rows, such as finished responses or adults, in every new analysis.
+        </small>
       </div>
       <SelectField
         label="Filter by"
@@ -31,7 +35,15 @@ export function Filters({ editor }: { editor: Editor }) {
       />
       {shown.map((column) => {
         const { name } = column;
-        const values = valuesOf(column, isFilter(column) ? only[name] : undefined);
+        const listed = isFilter(column) ? only[name] : undefined;
+        if (isRanged(column, listed)) {
+          const keep = (values?: string[]) => {
+            editor.edit(setFilter(name, values));
+            setOpened(name);
+          };
+          return <RangeFilter key={name} column={column} range={listed?.[0]} onKeep={keep} />;
+        }
+        const values = valuesOf(column, listed);
         function toggle(value: string) {
           const kept = values.filter((each) => each.kept !== (each.value === value));
           const all = kept.length === values.length && column.categories.length > 0;

@@ -16,21 +16,33 @@ export const FORMATS: Record<Source["format"], { title: string; options: (keyof 
   frame: { title: "A data frame", options: [] },
 };
 
-/** Of a file that could not be read, nothing is known. */
-const UNREAD: Source = { format: "text", reading: {}, sheets: [], identifiers: [] };
+const SUFFIXES = {
+  workbook: /\.(xlsx|xlsm|xls|ods)$/i,
+  sav: /\.z?sav$/i,
+  dta: /\.dta$/i,
+  sas7bdat: /\.sas7bdat$/i,
+  parquet: /\.parquet$/i,
+};
+
+/** Of a file that could not be read, only the name is known. */
+export function unread({ name }: File): Source {
+  const named = Object.entries(SUFFIXES).find(([, suffix]) => suffix.test(name));
+  const format = (named?.[0] ?? "text") as Source["format"];
+  return { format, reading: {}, sheets: [], identifiers: [] };
+}
 
 /** What was worked out for one layout says nothing about another. */
 const AFRESH = { skip: null, header: null, names: null, keep: [] };
 
 interface Props {
-  source?: Source;
+  source: Source;
   busy: boolean;
   disabled?: boolean;
   onRead: (reading: Reading) => void;
   children?: ComponentChildren;
 }
 
-export function ReadingForm({ source = UNREAD, busy, disabled, onRead, children }: Props) {
+export function ReadingForm({ source, busy, disabled, onRead, children }: Props) {
   const [reading, setReading] = useState(source.reading);
   const change = (changes: Reading) => setReading({ ...reading, ...changes });
   const { options } = FORMATS[source.format];
@@ -79,6 +91,16 @@ export function ReadingForm({ source = UNREAD, busy, disabled, onRead, children 
           options={asOptions(source.sheets)}
           onChange={(sheet) => change({ ...AFRESH, sheet })}
         />
+      )}
+      {source.format === "workbook" && !source.sheets.length && (
+        <Field label="Sheet" hint="Its name, as on its tab.">
+          <input
+            type="text"
+            placeholder="Automatic"
+            value={reading.sheet ?? ""}
+            onInput={(event) => change({ sheet: event.currentTarget.value || null })}
+          />
+        </Field>
       )}
       {options.includes("encoding") && (
         <div class="pair">

@@ -4,15 +4,14 @@ import { count, number } from "../format";
 import { ErrorNotice } from "../parts/Notice";
 import { useFirst } from "../parts/useFirst";
 import { queries } from "../queries";
-import { withoutRemedy } from "./notes";
 
 const COLUMNS_AT_FIRST = 50;
 
 export function RowPreview({ dataset }: { dataset: Dataset }) {
-  const { notes, columns } = dataset.codebook;
+  const { notes, codebook } = dataset;
   const { data, error } = useQuery(queries.rows(dataset.id));
   const [names, more] = useFirst(data?.columns ?? [], COLUMNS_AT_FIRST, "column");
-  const labels = new Map(columns.map(({ name, label }) => [name, label]));
+  const labels = new Map(codebook.columns.map(({ name, label }) => [name, label]));
   return (
     <section class="card row-preview" aria-labelledby="preview">
       <header>
@@ -26,8 +25,8 @@ export function RowPreview({ dataset }: { dataset: Dataset }) {
       {(notes.length > 0 || error) && (
         <div class="card-body">
           <ul>
-            {notes.map((note) => (
-              <li key={note}>{withoutRemedy(note)}</li>
+            {notes.map(({ text }) => (
+              <li key={text}>{text}</li>
             ))}
           </ul>
           <ErrorNotice error={error} />

@@ -1,10 +1,13 @@
 import { useQuery } from "@tanstack/preact-query";
-import type { AnalysisSummary } from "../api";
+import { useState } from "preact/hooks";
+import { type AnalysisSummary, type PanelGuess, type Spec } from "../api";
 import { chosenItems, toSelection } from "../dataset/choices";
 import { DatasetFrame } from "../dataset/DatasetFrame";
 import { Questions, whatIsOpen } from "../dataset/Questions";
 import { useChoices, useEarlier } from "../dataset/useChoices";
 import { count } from "../format";
+import { initialDesign, startingSpec, toPanelSelection, withItems } from "../panel/design";
+import { Segments } from "../parts/fields";
 import { ErrorNotice } from "../parts/Notice";
 import { Unavailable } from "../parts/Unavailable";
 import { queries } from "../queries";
@@ -14,26 +17,44 @@ import type { Editor } from "./useEditor";
 
 export function RowsPage({ editor }: { editor: Editor }) {
   const analyses = useQuery(queries.analyses(editor.dataset.id));
+  const guess = useQuery(queries.panelGuess(editor.dataset.id));
   if (!analyses.data) return <Unavailable error={analyses.error} />;
-  return <Rows editor={editor} analyses={analyses.data} />;
+  return <Rows editor={editor} analyses={analyses.data} guess={guess.data} />;
 }
 
-/** The sample of the analysis that the one-wave form would start. */
-function Rows({ editor, analyses }: { editor: Editor; analyses: AnalysisSummary[] }) {
+interface Props {
+  editor: Editor;
+  analyses: AnalysisSummary[];
+  guess?: PanelGuess | null;
+}
+
+/** The sample of the analysis that the one-wave form, or that of a panel, would start. */
+function Rows({ editor, analyses, guess }: Props) {
+  const [kind, setKind] = useState<NonNullable<Spec["kind"]>>(analyses[0]?.spec.kind ?? "fit");
+  const sent = useEarlier(analyses, "panel")?.spec;
+  const panel = startingSpec(sent, guess);
+  const overTime = kind === "panel" && panel;
   const earlier = useEarlier(analyses, "fit");
-  const form = useChoices(editor, earlier?.spec);
+  const common = useChoices(editor, overTime || earlier?.spec);
+  const design = overTime && initialDesign(overTime);
+  const form = design ? { ...common, choices: withItems(common.choices, design) } : common;
+  const selection = design
+    ? toPanelSelection(form.columns, form.choices, design)
+    : toSelection(form.columns, form.choices);
   const items = chosenItems(form.columns, form.choices);
   const obstacle = items.length
     ? whatIsOpen(form)
     : "No column looks like an item. Fit a model, and its sample is shown here";
   const sample = useQuery({
-    ...queries.sample(editor.dataset.id, toSelection(form.columns, form.choices)),
+    ...queries.sample(editor.dataset.id, selection),
     enabled: !obstacle && !editor.saving,
   });
   const isCounted = form.columns.some((column) => column.likely_frequency);
-  const basis = earlier
-    ? `For the ${count(items.length, "item")} of your latest analysis`
-    : `For the ${count(items.length, "likely item")}`;
+  const basis = design
+    ? `For the waves ${sent ? "of your latest panel" : "that the columns’ names suggest"}`
+    : earlier
+      ? `For the ${count(items.length, "item")} of your latest analysis`
+      : `For the ${count(items.length, "likely item")}`;
 
   return (
     <DatasetFrame dataset={editor.dataset} view="rows">
@@ -44,12 +65,26 @@ function Rows({ editor, analyses }: { editor: Editor; analyses: AnalysisSummary[
           <Filters editor={editor} />
         </aside>
         <div class="stack cards" aria-busy={editor.saving || sample.isPlaceholderData}>
+          {panel && (
+            <div class="buttons">
+              <small>Count as</small>
+              <Segments
+                label="Count as"
+                value={kind}
+                options={[
+                  ["fit", "A single wave"],
+                  ["panel", "A panel"],
+                ]}
+                onChange={setKind}
+              />
+            </div>
+          )}
           <ErrorNotice error={sample.error} />
           {obstacle && <p class="empty">{obstacle}.</p>}
           {!obstacle && sample.data && (
             <>
               <SampleFlow flow={sample.data.flow} basis={basis} />
-              <Missingness missingness={sample.data.missingness} items={items} />
+              <Missingness missingness={sample.data.missingness} columns={form.columns} />
             </>
           )}
         </div>

@@ -32,14 +32,16 @@ export function SampleFlow({ flow, basis }: { flow: Sample["flow"]; basis: strin
   );
 }
 
-export function Missingness(props: { missingness: Sample["missingness"]; items: Column[] }) {
-  const { n, by_item, by_count } = props.missingness;
-  const items = props.items
-    .map((item) => ({ ...item, n: by_item[item.name] ?? 0 }))
+export function Missingness(props: { missingness: Sample["missingness"]; columns: Column[] }) {
+  const { n, by_item, by_wave, by_count } = props.missingness;
+  const labels = new Map(props.columns.map(({ name, label }) => [name, label]));
+  const items = Object.entries(by_item)
+    .map(([name, n]) => ({ name, label: labels.get(name), n }))
     .toSorted((a, b) => b.n - a.n);
   const people = by_count.map((n, k) => ({ n, k })).filter(({ n }) => n > 0);
   const [firstItems, moreItems] = useFirst(items, ITEMS_AT_FIRST, "item");
   const [firstCounts, moreCounts] = useFirst(people, ITEMS_AT_FIRST, "count");
+  const [firstWaves, moreWaves] = useFirst(by_wave, ITEMS_AT_FIRST, "wave");
   return (
     <section class="card" aria-labelledby="missing">
       <header>
@@ -49,6 +51,17 @@ export function Missingness(props: { missingness: Sample["missingness"]; items: 
         </small>
       </header>
       <div class="card-body stack">
+        {by_wave.length > 0 && (
+          <table class="tally">
+            <caption>People who missed a whole wave</caption>
+            <tbody>
+              {firstWaves.map(([wave, some]) => (
+                <Tally key={wave} label={`Wave ${wave}`} n={Number(some)} of={n} />
+              ))}
+            </tbody>
+          </table>
+        )}
+        {moreWaves}
         <table class="tally">
           <caption>By person</caption>
           <tbody>

@@ -13,6 +13,10 @@ export const namesOf = (columns: Column[]) => columns.map(({ name }) => name);
 export const hasDoubtfulMarks = (column: Column) =>
   Boolean(column.as_decimal && column.as_thousands);
 
+/** The columns that the file's notes of one kind are about. */
+export const notedColumns = ({ notes }: Dataset, kind: Dataset["notes"][number]["kind"]) =>
+  notes.flatMap((note) => (note.kind === kind && note.column) || []);
+
 /** A reversed column stays among the others of its scale. */
 export function groupsOf({ blocks, codebook }: Dataset): Group[] {
   const byScale = new Map<string, Group>();

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/preact-query";
 import { useLocation } from "preact-iso";
 import { api, type DatasetSummary, type Example, type PanelSpec, type Reading } from "../api";
-import { ReadingForm } from "../data/ReadingForm";
+import { ReadingForm, unread } from "../data/ReadingForm";
 import { upload } from "../data/upload";
 import { count, date } from "../format";
 import { DeleteButton } from "../parts/DeleteButton";
@@ -43,9 +43,13 @@ export function HomePage() {
       </section>
       <ErrorNotice error={opening.error} />
       {file && (opening.error ?? overrides) && (
-        <details class="card padded retry">
+        <details class="card padded retry" open>
           <summary>Say how to read “{file.name}”</summary>
-          <ReadingForm busy={opening.isPending} onRead={(reading) => open(file, reading)} />
+          <ReadingForm
+            source={unread(file)}
+            busy={opening.isPending}
+            onRead={(reading) => open(file, reading)}
+          />
         </details>
       )}
 

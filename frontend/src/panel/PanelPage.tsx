@@ -1,12 +1,6 @@
 import { useQuery } from "@tanstack/preact-query";
 import { useMemo, useState } from "preact/hooks";
-import {
-  type AnalysisSummary,
-  isPanel,
-  type PanelGuess,
-  type PanelSpec,
-  type Recipe,
-} from "../api";
+import { type AnalysisSummary, type PanelGuess, type Recipe } from "../api";
 import type { Editor } from "../data/useEditor";
 import { ColumnList } from "../dataset/ColumnList";
 import { DatasetFrame } from "../dataset/DatasetFrame";
@@ -23,6 +17,7 @@ import {
   countItems,
   type Design,
   initialDesign,
+  startingSpec,
   toPanelSpec,
   whatIsMissing,
   withItems,
@@ -56,13 +51,8 @@ function Setup({ editor, analyses, recipes, guess }: Props) {
   const { dataset } = editor;
   const [advanced, setAdvanced] = useState(false);
   const earlier = useEarlier(analyses, "panel");
-  const sent = earlier && isPanel(earlier.spec) ? earlier.spec : undefined;
-  const initial = useMemo((): PanelSpec => {
-    // A spec from a script may have left the layout to be guessed.
-    const { waves, id, wave, items } = guess ?? {};
-    if (sent) return sent.waves || sent.wave ? sent : { ...sent, waves, id, wave, items };
-    return guess ?? {};
-  }, [sent, guess]);
+  const sent = earlier?.spec;
+  const initial = useMemo(() => startingSpec(sent, guess) ?? {}, [sent, guess]);
 
   const [edits, setEdits] = useState<Partial<Design>>({});
   const design = { ...initialDesign(initial), ...edits };
@@ -105,7 +95,7 @@ function Setup({ editor, analyses, recipes, guess }: Props) {
         </aside>
         <div class="stack cards">
           <Waves {...{ design, redesign, preview, advanced }} {...form}>
-            <Notes notes={preview?.notes ?? dataset.codebook.notes} />
+            <Notes notes={preview?.notes ?? dataset.notes.map(({ text }) => text)} />
           </Waves>
           {design.layout === "long" && <ColumnList advanced={advanced} {...form} />}
           <ModelOptions {...{ design, redesign, recipes, nItems }} />

@@ -1,5 +1,14 @@
-import type { Column, Dynamics, FitSpec, PanelSpec } from "../api";
-import { type Choices, toSpec } from "../dataset/choices";
+import {
+  type Column,
+  type Dynamics,
+  type FitSpec,
+  isPanel,
+  type PanelGuess,
+  type PanelSpec,
+  type Selection,
+  type Spec,
+} from "../api";
+import { type Choices, toSelection, toSpec } from "../dataset/choices";
 import { fitsOrder } from "../dataset/reading";
 
 export type Constraints = Required<Pick<PanelSpec, "fixed" | "tied" | "start">>;
@@ -33,6 +42,13 @@ export function dynamicsOf(spec: PanelSpec): Dynamics {
     fixed: spec.fixed ?? [],
     tied: spec.tied ?? [],
   };
+}
+
+/** That of an earlier analysis, or else the guess. A script may have left the layout to be guessed. */
+export function startingSpec(sent?: Spec, guess?: PanelGuess | null): PanelSpec | undefined {
+  if (!sent || !isPanel(sent)) return guess ?? undefined;
+  const { waves, id, wave, items } = guess ?? {};
+  return sent.waves || sent.wave ? sent : { ...sent, waves, id, wave, items };
 }
 
 export function initialDesign(spec: PanelSpec): Design {
@@ -86,24 +102,29 @@ export function whatIsMissing(choices: Choices, design: Design) {
   }
 }
 
-export function toPanelSpec(columns: Column[], choices: Choices, design: Design): PanelSpec {
-  const { layout, grid, id, wave, times, group, start } = design;
-  const common = toSpec(columns, choices);
+export function toPanelSelection(columns: Column[], choices: Choices, design: Design): Selection {
+  const { layout, grid, id, wave, times, group } = design;
+  const common = toSelection(columns, choices);
   const waveColumn = columns.find(({ name }) => name === wave);
   const waveOrder = waveColumn && choices.orders.findLast((order) => fitsOrder(waveColumn, order));
   const timed = times.length > 0 && times.every(Boolean);
   return {
     ...common,
-    ...dynamicsOf(design as Dynamics),
     ...(layout === "wide"
       ? { items: null, waves: filled(grid).map((wave) => wave.map((name) => name || null)) }
       : { id, wave, order: [...(common.order ?? []), ...(waveOrder ? [waveOrder] : [])] }),
-    kind: "panel",
     times: timed ? times.map(Number) : null,
     group: group || null,
-    start,
   };
 }
+
+export const toPanelSpec = (columns: Column[], choices: Choices, design: Design): PanelSpec => ({
+  ...toSpec(columns, choices),
+  ...toPanelSelection(columns, choices, design),
+  ...dynamicsOf(design as Dynamics),
+  kind: "panel",
+  start: design.start,
+});
 
 /** A one-wave analysis of the wave at `index`, which long data know by its `label`. */
 export function toWaveSpec(

@@ -9,10 +9,12 @@ from latentia.analyses.examples import EXAMPLES
 from latentia.api.settings import readable_errors
 from latentia.api.survey import as_texts
 from latentia.data.editing import apply_edits
-from latentia.data.edits import Edits
+from latentia.data.edits import Edits, edits_of
+from latentia.data.notes import file_notes
 from latentia.data.overview import find_blocks, missingness, sample_flow
 from latentia.data.reading import Reading
 from latentia.data.recoding import settle_codebook
+from latentia.data.waves import selection_type
 from latentia.server.routes.access import (
     Folder,
     FoundDataset,
@@ -90,7 +92,9 @@ def get_dataset(dataset: FoundDataset) -> DatasetDetail:
     """A data set, with the description of each column as the stored edits leave it."""
     codebook = settle_codebook(dataset.codebook, dataset.edits)
     summary = DatasetSummary.model_validate(dataset)
-    return DatasetDetail(**dict(summary), codebook=codebook, blocks=find_blocks(codebook))
+    return DatasetDetail(
+        **dict(summary), codebook=codebook, blocks=find_blocks(codebook), notes=file_notes(codebook)
+    )
 
 
 @router.get("/datasets/{id}/rows")
@@ -112,8 +116,9 @@ def get_edits(dataset: FoundDataset) -> Edits:
 
 
 @router.put("/datasets/{id}/edits")
-def put_edits(folder: Folder, dataset: FoundDataset, edits: NewEdits) -> Edits:
+def put_edits(folder: Folder, dataset: FoundDataset, body: NewEdits) -> Edits:
     """Replace the edits, if the new ones fit the data. No existing analysis changes."""
+    edits = edits_of(body)
     apply_edits(load_dataset(folder, dataset.id), edits)
     with folder.transaction() as db:
         db.execute(update(DatasetRow).filter_by(id=dataset.id).values(edits=edits))
@@ -121,9 +126,12 @@ def put_edits(folder: Folder, dataset: FoundDataset, edits: NewEdits) -> Edits:
 
 
 @router.post("/datasets/{id}/flow")
-def get_flow(folder: Folder, dataset: FoundDataset, selection: NewSelection) -> DatasetFlow:
+def get_flow(folder: Folder, dataset: FoundDataset, body: NewSelection) -> DatasetFlow:
     """The rows that an analysis would use, and their missing answers."""
-    asked = load_dataset(folder, dataset.id), with_stored_edits(selection, dataset)
+    fields = dict(with_stored_edits(body, dataset))
+    kind = selection_type(fields)
+    selection = kind(**{name: fields[name] for name in kind.model_fields})
+    asked = load_dataset(folder, dataset.id), selection
     return DatasetFlow(flow=sample_flow(*asked), missingness=missingness(*asked))
 
 
