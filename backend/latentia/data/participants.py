@@ -32,11 +32,16 @@ class Participants:
     wide: Layout | None = None  # of a wide panel
 
 
+def answered_waves(responses: Responses) -> NDArray[np.bool_]:
+    """[pattern, wave]: whether it has any answer there."""
+    answered = given(responses.codes).any(axis=-1) | given(responses.values).any(axis=-1)
+    return np.reshape(answered, (len(responses.counts), -1))
+
+
 def find_participants(dataset: Dataset, selection: Selection, responses: Responses) -> Participants:
     """`dataset` has its select-all columns split."""
     roles, wide = design_columns(dataset.codebook, selection), None
     roles = {name: f"the {role} column" for name, role in roles.items()}
-    answered = np.asarray(given(responses.codes).any(-1) | given(responses.values).any(-1))
     if isinstance(responses, PanelResponses):
         panel, pattern = responses.selection, responses.pattern_of_person
         kept = kept_rows(dataset, panel)
@@ -52,7 +57,7 @@ def find_participants(dataset: Dataset, selection: Selection, responses: Respons
         stating = design_rows(dataset, selection, layout)
         items = [name for names in layout.columns.values() for name in names if name]
     else:
-        pattern, answered = responses.pattern_of_row, answered[:, None]
+        pattern = responses.pattern_of_row
         stating = np.arange(len(pattern))
         rows, items = stating[:, None], [item.name for item in responses.items]
     used = np.flatnonzero(pattern >= 0)
@@ -67,7 +72,7 @@ def find_participants(dataset: Dataset, selection: Selection, responses: Respons
         people=people,
         weight=design.total(1) / people,
         cluster=cluster,
-        answered=answered[pattern[used]],
+        answered=answered_waves(responses)[pattern[used]],
         rows=rows[used],
         roles=roles | dict.fromkeys(items, "an item"),
         wide=wide,

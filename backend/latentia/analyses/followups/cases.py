@@ -20,6 +20,7 @@ from latentia.data.wording import counted, listing
 from latentia.engine.lanes import Floats, Integers, Mask
 from latentia.errors import InputError
 from latentia.inference.information import Sampling
+from latentia.inference.regression import Rows
 
 MAX_VALUES = 200_000_000  # of the terms, over all people and waves: 1.6 GB
 
@@ -46,6 +47,13 @@ class Cases:
     def weights(self) -> Floats:
         """[case]: the sum over its people."""
         return self.people * self.weight
+
+    def rows(self) -> tuple[Rows, Floats]:
+        """The first wave with its terms made uncorrelated, so that near collinearity is not taken
+        for separation, and the matrix [term, term] that takes their coefficients back to `x`."""
+        x = self.x[:, 0]
+        whitener = np.linalg.inv(np.linalg.cholesky((x.T * self.weights) @ x / self.n)).T
+        return Rows(x @ whitener, self.people, self.weight, self.cluster), whitener
 
     def sampling(self, pooled: Integers | None = None) -> Sampling:
         """Of the cases, or of the patterns to which `pooled` [case] assigns them."""
@@ -96,17 +104,15 @@ def pool_cases(
     needed: Mask,
     outcomes: Sequence[Values] = (),
 ) -> Cases:
-    """`needed` [wave] is where covariates act. Of outcomes, a case needs only one."""
+    """`needed` [wave] is where covariates act. A case may lack outcomes."""
     everyone, notes = reader.participants, list(reader.notes)
     used, n_waves, n_missing = _usable(everyone, covariates, needed, notes)
-    if outcomes:
-        lacking = [np.isnan(outcome.values[:, 0]) for outcome in outcomes]
-        n_missing += [_count(everyone, each) for each in lacking]
-        used &= ~np.all(lacking, axis=0)
+    n_missing += [_count(everyone, np.isnan(outcome.values[:, 0])) for outcome in outcomes]
     read = [*covariates, *outcomes]
     if not (everyone.weight[used] > 0).any():
+        names = [covariate.name for covariate in covariates]
         raise InputError(
-            f"Nobody in the analysis has a value in all of {listing([v.name for v in read], 10)}. "
+            f"Nobody in the analysis has a value in all of {listing(names, 10)}. "
             "Leave out the variables that most people lack."
         )
     active = needed & (np.arange(len(needed)) < n_waves[:, None])
@@ -133,7 +139,7 @@ def pool_cases(
         )
     x = terms.columns(values[: len(covariates)], active.shape)
     x[np.arange(len(needed)) >= n_waves[examples, None]] = 0
-    terms.check_independent(x.reshape(active.size, -1), (weights * active).ravel())
+    notes += terms.check_independent(x.reshape(active.size, -1), (weights * active).ravel())
     return Cases(
         pattern=everyone.pattern[examples].astype(np.int64),
         people=people,

@@ -34,6 +34,21 @@ class Uncertainty(NamedTuple):
         p = 2 * float(ndtr(-abs(value) / se))
         return Measure(value=value, se=se, lower=value - Z * se, upper=value + Z * se, p=p)
 
+    def read(self, reading: Floats) -> Measure:
+        """Of an estimate that is followed by its slopes."""
+        return self.measure(float(reading[0]), reading[1:])
+
+    def variance(self, reading: Floats) -> Measure:
+        """Its interval is built on the log scale."""
+        plain = self.read(reading)
+        if plain.value is None or plain.value < 0:
+            return UNKNOWN
+        if not plain.se or Z * plain.se > 20 * plain.value:
+            return Measure(value=plain.value, se=plain.se)
+        times = math.exp(Z * plain.se / plain.value)
+        lower, upper = plain.value / times, plain.value * times
+        return Measure(value=plain.value, se=plain.se, lower=lower, upper=upper)
+
     def probability(self, value: float, slope: Floats) -> Measure:
         """Its interval is built on the logit scale. At 0 or 1 it has none."""
         if not self.is_bounded(slope):

@@ -138,8 +138,23 @@ class Outcome(Record):
     slopes: list[Slope] = Field(default=[], description="Intercepts too, if there are covariates.")
 
 
+class Covariance(Record):
+    outcomes: tuple[str, str]
+    covariance: Measure
+
+
+class Joint(Record):
+    """What only the joint model of the numeric outcomes has."""
+
+    n: int = Field(description="People who have one of them, and every covariate.")
+    covariances: list[Covariance] = Field(description="Of residuals; the same in every class.")
+    test: Wald = Field(description="That the classes differ in no outcome's mean.")
+    intercept_test: Wald = Field(description="The same where covariates are 0 or at baseline.")
+
+
 class OutcomesResult(Record):
     spec: OutcomesSpec
     notes: list[str]
     covariates: list[Variable]
     outcomes: list[Outcome]
+    joint: Joint | None = None

@@ -6,8 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from latentia.analyses.spec import MAX_STARTS
 from latentia.data.edits import Recode
+from latentia.inference.assignment import Assignment as Assignment
 
-Assignment = Literal["modal", "proportional"]
 Method = Literal["ml", "bch", "uncorrected", "two_step", "one_step"]
 
 
@@ -70,6 +70,11 @@ class OutcomesSpec(WithVariables):
     adjust_for: list[str] = Field(default=[], description="Covariates of the outcomes.")
     slopes: Literal["equal", "varying"] = Field(
         default="equal", description="Whether the covariates' effects differ between classes."
+    )
+    joint: bool = Field(
+        default=False,
+        description="Fit the outcomes that are numbers as one model, with residual covariances. "
+        "Whoever has one of them then counts for all.",
     )
     assignment: Assignment = "modal"
     by: Literal["last_state", "chain"] = Field(

@@ -8,12 +8,13 @@ from latentia.analyses.followups.results import Term, Variable
 from latentia.data.cells import answer_key, as_number, code_of
 from latentia.data.variables import Values
 from latentia.data.wording import listing, quote
-from latentia.engine.lanes import Floats
+from latentia.engine.lanes import Floats, Mask
 from latentia.errors import InputError
 from latentia.inference.information import split
 
 MAX_TERMS = 100
-COLLINEAR = 1e-9  # of a term's variance: what the other terms leave of it
+COLLINEAR = 1e-7  # of a term's variance: what the other terms leave of it
+INFLATED = 50  # times: how much the other terms raise the variance of its coefficient
 
 
 def describe(
@@ -118,13 +119,23 @@ class Terms:
             x[self.of(name)] = Terms([variable]).columns([np.array(float(number))], ())[1:]
         return x
 
-    def check_independent(self, x: Floats, weights: Floats) -> None:
-        """`x` is [row, term]."""
-        null = split((x.T * weights) @ x / weights.sum(), COLLINEAR).null
-        if null.size:
-            involved = np.flatnonzero(np.abs(null[:, 0]) > 1e-4 * np.abs(null[:, 0]).max())
-            names = list(dict.fromkeys(self.terms[t].variable or "" for t in involved if t))
+    def check_independent(self, x: Floats, weights: Floats) -> list[str]:
+        """Refuses collinear terms, and notes those that nearly are. `x` is [row, term]."""
+        moments = (x.T * weights) @ x / weights.sum()
+        if (null := split(moments, COLLINEAR).null).size:
+            involved = np.abs(null[:, 0]) > 0.01 * np.abs(null[:, 0]).max()
             raise InputError(
-                f"{listing(names, 10)} are collinear: among the people who are used, one follows "
-                "from the rest, so their effects cannot be told apart. Leave one out."
+                f"{listing(self._names(involved), 10)} are collinear: among the people who are "
+                "used, one follows from the rest, so their effects cannot be told apart. Leave "
+                "one out."
             )
+        names = self._names(np.linalg.inv(moments).diagonal() > INFLATED)
+        if len(names) < 2:  # one variable's categories are so whenever its baseline is rare
+            return []
+        return [
+            f"{listing(names, 10)} are nearly collinear, so their separate effects are imprecise."
+        ]
+
+    def _names(self, chosen: Mask) -> list[str]:
+        names = (term.variable for term, is_in in zip(self.terms, chosen, strict=True) if is_in)
+        return list(dict.fromkeys(filter(None, names)))
