@@ -113,9 +113,9 @@ def _cell(cell: panel.Cell, status: str, is_chance: bool) -> Cell:
         lines = [value] if cell.se is None else [f"{value} ({se})", f"{lower} to {upper}"]
     people = format_count(cell.count) if is_chance and cell.count is not None else ""
     lines.append(", ".join(filter(None, [people, tie])))
-    return Cell(text="\n".join(filter(None, lines)), fill=_heat(cell.value if is_chance else 0))
+    return Cell(text="\n".join(filter(None, lines)), fill=heat(cell.value if is_chance else 0))
 
 
-def _heat(chance: float) -> str:
+def heat(chance: float) -> str:
     # Most of what matters in a transition matrix is small, so the scale is steepest near zero.
     return blend(WHITE, HEAT, 0.05 + 0.95 * min(max(chance, 0), 1) ** 0.8)
