@@ -1,5 +1,6 @@
 """The one way in for data, whichever interface it comes from."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from latentia.data.cells import answer_key
-from latentia.data.codebook import Column
+from latentia.data.codebook import Codebook, Column
 from latentia.data.dataset import Dataset
 from latentia.data.delimited import read_delimited
 from latentia.data.formats import find_format, is_old_workbook
@@ -53,6 +54,17 @@ def read_dataset(
             f"{name} cannot be opened: {error.strerror or error}. Check the path."
         ) from error
     return _dataset(table, kind.key, name, reading)
+
+
+def read_and_save(
+    source: Path | pd.DataFrame, name: str, target: Path, reading: Reading | None = None
+) -> Codebook:
+    """On return, the data set is safely on disk."""
+    dataset = read_dataset(source, name, reading)
+    dataset.save(target)
+    with target.open("rb+") as file:
+        os.fsync(file.fileno())
+    return dataset.codebook
 
 
 def _read_native(path: Path, kind: Format, name: str, reading: Reading) -> Table:

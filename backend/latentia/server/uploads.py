@@ -1,6 +1,5 @@
 """Storing a data set, wholly or not at all."""
 
-import os
 import re
 import shutil
 from functools import partial
@@ -12,7 +11,7 @@ import pandas as pd
 from latentia.data.codebook import Codebook
 from latentia.data.formats import find_format
 from latentia.data.isolation import read_apart
-from latentia.data.reader import read_dataset
+from latentia.data.reader import read_and_save
 from latentia.data.reading import Reading
 from latentia.server.folder import DataFolder
 from latentia.server.tables import DatasetRow, new_id
@@ -37,7 +36,7 @@ def store_upload(
         # Other formats can be compressed, so their size says nothing about the memory they need.
         is_text = find_format(upload, f"'{name}'").key == "text"
         is_small = is_text and upload.stat().st_size <= LARGE_FILE_BYTES
-        convert = partial(_convert, name=name, target=saved.absolute(), reading=reading)
+        convert = partial(read_and_save, name=name, target=saved.absolute(), reading=reading)
         # Apart, a file can neither crash the server nor take its GIL or its memory.
         codebook = convert(upload) if is_small else read_apart(convert, upload, f"'{name}'")
         return _keep(folder, owner_id, name, codebook, saved, simulated=False)
@@ -46,17 +45,8 @@ def store_upload(
 def store_simulated(folder: DataFolder, owner_id: str, name: str, frame: pd.DataFrame) -> str:
     with folder.scratch() as scratch:
         saved = scratch / "saved"
-        return _keep(folder, owner_id, name, _convert(frame, name, saved), saved, simulated=True)
-
-
-def _convert(
-    source: Path | pd.DataFrame, name: str, target: Path, reading: Reading | None = None
-) -> Codebook:
-    dataset = read_dataset(source, name, reading)
-    dataset.save(target)
-    with target.open("rb+") as file:
-        os.fsync(file.fileno())  # The file must be on disk before its row is.
-    return dataset.codebook
+        codebook = read_and_save(frame, name, saved)
+        return _keep(folder, owner_id, name, codebook, saved, simulated=True)
 
 
 def _keep(
