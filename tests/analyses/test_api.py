@@ -44,7 +44,15 @@ def test_every_input_row_is_classified_or_says_why_not():
     result = latentia.fit(frame, range(4), 2)
     table = result.classify(2, id="who")
     assert (result.n, result.n_rows, result.n_rows_excluded) == (4, 5, 1)
-    assert list(table) == ["who", "class", "posterior_1", "posterior_2", "excluded"]
+    assert list(table) == [
+        "who",
+        "class",
+        "posterior_1",
+        "posterior_2",
+        "bch_1",
+        "bch_2",
+        "excluded",
+    ]
     assert table["who"].tolist() == ["007", "b", "c", "d", "e"]
     assert table["class"].tolist() == [1, pd.NA, 2, 2, 1]
     assert table["excluded"].dropna().to_dict() == {1: "no answers"}

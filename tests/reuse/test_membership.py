@@ -9,6 +9,7 @@ import pyreadstat
 import pytest
 
 from latentia import InputError
+from latentia.analyses.panel.recruitment import recruitment
 from latentia.report.data_files import (
     EXCEL_ROWS,
     data_file,
@@ -17,7 +18,7 @@ from latentia.report.data_files import (
     membership_table,
     save_file,
 )
-from tests.reuse.samples import WAVES, analysed, survey, wide
+from tests.reuse.samples import WAVES, analysed, long, survey, wide
 
 NAMES = ["=1+1", "低い <b> 50%_a"]
 IDS = ["007", "12345678901234567890123", "=SUM(A1)", "<r>&</r>", "Ёж", *map(str, range(145))]
@@ -93,6 +94,14 @@ def test_long_numbers_as_ids_keep_their_digits():
     assert ids.fillna("")[:3].tolist() == ["", "123456789012000", "123456789012001"]
 
 
+def test_bch_weights_undo_the_classification_error(findings):
+    table = membership_table(findings, 2).assign(w=survey().age).dropna(subset="class")
+    weighted = table.filter(like="posterior").mul(table.w, axis=0)
+    errors = (weighted.groupby(table["class"]).sum() / weighted.sum()).T  # [true, assigned]
+    expected = np.linalg.inv(errors)[table["class"] - 1]
+    np.testing.assert_allclose(table.filter(like="bch"), expected, atol=1e-9)
+
+
 def test_each_excluded_row_has_its_own_reason():
     frame = wide().assign(n=1, done="yes")
     frame.loc[2, "n"], frame.loc[3, "site"], frame.loc[4, "done"] = 0, None, "no"
@@ -102,3 +111,17 @@ def test_each_excluded_row_has_its_own_reason():
     assert table.excluded.dropna().to_dict() == reasons
     assert table.loc[1:4].drop(columns=["row", "excluded"]).isna().all(axis=None)
     pd.testing.assert_series_equal(table["class"], table.class_3, check_names=False)
+
+
+def test_a_long_panel_has_each_visit_s_state_and_the_last_state_s_weights(tmp_path):
+    findings = analysed(long(), NAMES, id="id", wave="visit", items=["a", "b", "x"])
+    table, people = membership_table(findings, 2), recruitment(findings.dataset, findings.result, 2)
+    assert table["id"].tolist() == long()["id"].tolist()
+    assert table.wave.tolist() == long().visit.astype(str).tolist()
+    people = people.set_index("id")
+    expected = [people.loc[row.id, f"posterior_{row.wave}_2"] for row in table.itertuples()]
+    np.testing.assert_allclose(table.posterior_2, expected)
+    last = people.class_3[table["id"]].to_numpy(float, na_value=np.nan)
+    assert table.bch_2.groupby(last).nunique().tolist() == [1, 1]
+    _, about = read_labelled(written(findings, tmp_path, "sav", None))
+    assert about.column_names_to_labels["bch_1"] == "BCH weight at the last wave for =1+1"

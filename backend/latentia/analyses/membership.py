@@ -13,7 +13,6 @@ from latentia.analyses.panel.sample import PanelSample
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import ClassModel, FitResult
 from latentia.analyses.sample import Sample
-from latentia.data.codebook import find_columns
 from latentia.data.dataset import Dataset
 from latentia.data.design import read_frequencies
 from latentia.data.editing import split_columns
@@ -25,6 +24,7 @@ from latentia.engine.mixture import Mixture
 from latentia.engine.trellis import Trellis
 from latentia.engine.warm_up import warm_up
 from latentia.errors import InputError
+from latentia.inference.assignment import bch_weights
 
 NO_ANSWERS, NO_GROUP = "no answers", "no group"
 
@@ -80,6 +80,7 @@ def classify(
     else:
         assert isinstance(model, Mixture)
         posteriors = Posteriors.of_classes(model.evaluate(theta)[1])
+    weights = bch_weights(posteriors.states[:, -1], sample.responses.weights, "modal")
 
     waves = None
     if isinstance(sample, PanelSample):
@@ -87,7 +88,7 @@ def classify(
         if sample.spec.wave:
             waves = Labels.read(dataset, sample.spec.wave).among(sample.responses.waves)
     pattern = sample.responses.pattern_of_row
-    table = class_table(posteriors, pattern, waves, names, _reasons(dataset, sample))
+    table = class_table(posteriors, pattern, waves, names, exclusions(dataset, sample), weights)
     return with_ids(table, dataset, id_column)
 
 
@@ -131,27 +132,37 @@ def class_table(
     table = pd.DataFrame(columns).mask(pd.Series(excluded), axis="index")
     if waves is not None:
         table.insert(0, "wave", pd.Series(waves.names).reindex(waves.of_row).to_numpy())
+    return table.assign(excluded=first_reason(reasons).where(excluded))
+
+
+def first_reason(reasons: Mapping[str, Mask]) -> "pd.Series[str]":
+    """[row]: why it would be excluded. If none of the reasons holds, it has no answers."""
     first = np.select(list(reasons.values()), list(range(len(reasons))), len(reasons))
-    reason = np.array([*reasons, NO_ANSWERS], object)[first]
-    return table.assign(excluded=pd.Series(reason, dtype="str").where(excluded))
+    return pd.Series(np.array([*reasons, NO_ANSWERS], object)[first], dtype="str")
 
 
 def with_ids(table: pd.DataFrame, dataset: Dataset, id_column: str | None) -> pd.DataFrame:
-    """The first column becomes the IDs as text, or else the rows' numbers."""
+    """The first column becomes the IDs, or else the rows' numbers."""
     if id_column is None:
         table.insert(0, "row", np.arange(1, len(table) + 1))
-        return table
-    [column] = find_columns(dataset.codebook, [id_column])
-    cells, ids = dataset.table[column.name], dataset.cells(column.name)
-    if pa.types.is_floating(cells.type):  # Arrow would write a long ID as 1.2e+10.
-        numbers = cells.to_pandas()
-        whole = (numbers % 1 == 0) & (numbers.abs() < 2**63)
-        ids = ids.mask(whole, numbers.where(whole, 0).astype("int64").astype("str"))
-    table.insert(0, f"{column.name} (ID)" if column.name in table else column.name, ids)
+    else:
+        ids = read_ids(dataset, id_column)
+        table.insert(0, f"{ids.name} (ID)" if ids.name in table else ids.name, ids)
     return table
 
 
-def _reasons(dataset: Dataset, sample: Sample) -> dict[str, Mask]:
+def read_ids(dataset: Dataset, name: str) -> "pd.Series[str]":
+    """As text, with every digit. Arrow would write a long number as 1.2e+10."""
+    ids = dataset.cells(name)
+    if not pa.types.is_floating((cells := dataset.table[ids.name]).type):
+        return ids
+    numbers = cells.to_pandas()
+    whole = (numbers % 1 == 0) & (numbers.abs() < 2**63)
+    return ids.mask(whole, numbers.where(whole, 0).astype("int64").astype("str"))
+
+
+def exclusions(dataset: Dataset, sample: Sample) -> dict[str, Mask]:
+    """By reason, the rows of which it holds."""
     spec = sample.spec
     reasons = {
         "filtered out": ~kept_rows(dataset, spec),

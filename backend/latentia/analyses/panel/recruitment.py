@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from latentia.analyses.membership import fitted_model
+from latentia.analyses.membership import exclusions, first_reason, fitted_model, read_ids
 from latentia.analyses.panel.results import PanelResult
 from latentia.analyses.panel.sample import PanelSample
 from latentia.analyses.panel.spec import Layout, Unit
@@ -30,6 +30,7 @@ def recruitment(
     state, or for each interval and pair of states, with that cell's probability as its `weight`.
     """
     stored, sample = fitted_model(result.models, n_classes), PanelSample(dataset, result.spec)
+    dataset = split_columns(dataset, sample.spec)
     responses, n_waves = sample.responses, len(result.waves)
     n_rows = len(responses.person_rows if by == "person" else responses.counts)
     if (size := n_rows * n_waves * n_classes**2 * (1 if layout == "wide" else 5)) > MAX_VALUES:
@@ -58,10 +59,12 @@ def recruitment(
     )
     ours = [*table.columns, "excluded"]
     names = names.rename(columns={name: f"{name} (data)" for name in names if name in ours})
-    table = names.join(table).reset_index()
-    excluded = table.pop("index") < 0
-    if by == "person":
-        table["excluded"] = pd.Series(_reason(sample), table.index).where(excluded)
+    if by == "pattern":
+        return names.join(table).reset_index(drop=True)
+    reasons = first_reason(exclusions(dataset, sample)).iloc[responses.person_rows]
+    names["excluded"] = reasons.where(responses.pattern_of_person < 0).array
+    table = names.join(table).reset_index(drop=True)
+    table["excluded"] = table.pop("excluded")  # It comes last.
     return table
 
 
@@ -94,10 +97,12 @@ def _stacked(weights: Floats, names: list[str]) -> pd.DataFrame:
 def _people(dataset: Dataset, sample: PanelSample, id_column: str | None) -> pd.DataFrame:
     """Indexed by pattern."""
     rows, pattern = sample.responses.person_rows, sample.responses.pattern_of_person
-    spec, dataset = sample.spec, split_columns(dataset, sample.spec)
+    spec = sample.spec
     names = [n for n in (id_column, spec.group, spec.frequency, spec.weight, spec.cluster) if n]
     columns = {} if id_column else {"row": rows + 1}
-    return pd.DataFrame(columns | {n: dataset.cells(n).to_numpy()[rows] for n in names}, pattern)
+    return pd.DataFrame(
+        columns | {n: read_ids(dataset, n).to_numpy()[rows] for n in names}, pattern
+    )
 
 
 def _patterns(sample: PanelSample) -> pd.DataFrame:
@@ -112,14 +117,3 @@ def _patterns(sample: PanelSample) -> pd.DataFrame:
             columns[f"{item.name} at {wave + 1}"] = responses.values[:, wave, j]
     table = pd.DataFrame(columns | {"n": responses.counts.round().astype(np.int64)})
     return table.assign(weighted_n=responses.weights) if sample.spec.weight else table
-
-
-def _reason(sample: PanelSample) -> str:
-    spec = sample.spec
-    reasons = {
-        "no answers": True,
-        "no group": spec.group,
-        "a frequency of zero": spec.frequency,
-        "filtered out": spec.only,
-    }
-    return ", or ".join(reason for reason, possible in reasons.items() if possible)

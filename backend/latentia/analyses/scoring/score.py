@@ -42,7 +42,7 @@ def score_cases(
         visits, answers = answers[:, 0], np.full(shape, np.nan)
         answers[person, waves.of_row] = visits
     group = _groups(data, panel, person)
-    with np.errstate(divide="ignore", invalid="ignore"):
+    with np.errstate(all="ignore"):  # Impossible answers give NaN, and are excluded below.
         if panel:
             posteriors = Posteriors.of_trellises(_trellises(scorer, panel, answers, group.clip(0)))
         else:
