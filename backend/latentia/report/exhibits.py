@@ -1,5 +1,6 @@
 """Every table and figure of an analysis, for one of its models."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import count
 
@@ -11,14 +12,15 @@ from latentia.report.class_tree import class_tree
 from latentia.report.classes import LatentClass, class_columns, fitted_model, named_classes
 from latentia.report.figures import elbow_figure
 from latentia.report.fit_table import fit_table
+from latentia.report.matrix_tables import READING
 from latentia.report.panel_sections import panel_sections
 from latentia.report.profile_sections import every_profile, profile_sections
-from latentia.report.sample_tables import answer_table, item_table
+from latentia.report.sample_tables import answer_table, item_table, wave_table
 from latentia.report.sections import topic_sections
 from latentia.report.states import worded
 from latentia.report.table import Column, Row, Section, Table, columns, row
 from latentia.report.table_export import slug
-from latentia.report.text import format_number
+from latentia.report.text import NOT_APPLICABLE, format_number
 
 _MAXIMA_LISTED = 3
 
@@ -53,7 +55,7 @@ def by_topic(findings: Findings, model: ClassModel | None) -> dict[str, list[Sec
     """No section has parts. One with neither rows nor a figure is a remark."""
     result = findings.result
     topics = {
-        "items": _tables(item_table(result), answer_table(result)),
+        "items": _tables(item_table(result), wave_table(result), answer_table(result)),
         "enumeration": _enumeration(result),
         "lineage": _lineage(findings),
         "search": _tables(_searches(result)),
@@ -69,7 +71,8 @@ def by_topic(findings: Findings, model: ClassModel | None) -> dict[str, list[Sec
         topics["classification"] = topic_sections(result, k, "classification", names)
         topics["fit"] = topic_sections(result, k, "fit", names)
         topics["tests"] = [s for s in topic_sections(result, k, "tests", names) if not s.offers]
-        topics["search"] += topic_sections(result, k, "search", names)[1:]
+        if model.search and model.search.maxima[1:]:
+            topics["search"] += topic_sections(result, k, "search", names)[1:]
     return {topic: list(flattened(sections)) for topic, sections in topics.items()}
 
 
@@ -96,12 +99,18 @@ def _enumeration(result: FitResult) -> list[Section]:
     table = fit_table(result)
     # A test that was never run has no column.
     shown = [
-        j for j in range(len(table.columns)) if any(r.cells[j].text != "–" for r in table.rows)
+        j
+        for j in range(len(table.columns))
+        if any(r.cells[j].text != NOT_APPLICABLE for r in table.rows)
     ]
     heads = [table.columns[j] for j in shown]
     note = "Bold marks the model that an index chooses."
     note += f" {table.note}" * any(head.key.endswith("_p") for head in heads)
     rows = [r.model_copy(update={"cells": [r.cells[j] for j in shown]}) for r in table.rows]
+    for model, each in zip(result.models, rows, strict=True):
+        for cell in each.cells:
+            if model.blrt and cell.note == model.blrt.message:
+                cell.note = ""  # The cell has the counts, and a note could not say whose they are.
     sections = _tables(Table(title=table.title, note=note, columns=heads, rows=rows))
     if sum(not model.flags for model in result.models) > 1:
         note = "A filled marker is a criterion’s lowest value."
@@ -162,11 +171,15 @@ def _stacked(section: Section, states: list[LatentClass] | None = None) -> Secti
     first = tables[0]
     where = columns(where="Item" if states else "Applies to") if first.title else []
     rows = [
-        row(*[table.title][: len(where)], *each.cells) for table in tables for each in table.rows
+        row(*[re.sub("^“(.*)”", r"\1", table.title)][: len(where)], *each.cells)
+        for table in tables
+        for each in table.rows
     ]
-    shape = {"columns": where + first.columns, "rows": rows}
-    shape_and_labels = shape | {"n_labels": len(where) + first.n_labels}
-    return Section(table=section.table.model_copy(update=shape_and_labels))
+    n_labels, note = len(where) + first.n_labels, section.table.note
+    if READING not in note and any("(" in c.text for each in rows for c in each.cells[n_labels:]):
+        note += f" {READING}"
+    title, heads = section.table.title, where + first.columns
+    return Section(table=Table(title=title, note=note, columns=heads, rows=rows, n_labels=n_labels))
 
 
 def _turned(table: Table, states: list[LatentClass]) -> Table:

@@ -46,6 +46,7 @@ def _longtable(panel: Panel, caption: str) -> list[str]:
         rf"p{{\dimexpr{int(1000 * width / _ROOM) / 1000}\linewidth-2\tabcolsep}}"
         for width, is_text in zip(panel.widths, panel.is_text, strict=True)
     ]
+    insets = panel.insets
     head = [r"\toprule", *_spanners(panel), _row([*map(_escaped, panel.heads)]), r"\midrule"]
     return [
         r"\begin{longtable}{" + "\n  ".join(columns) + "}",
@@ -56,7 +57,7 @@ def _longtable(panel: Panel, caption: str) -> list[str]:
         r"\endhead",
         r"\bottomrule",
         r"\endfoot",
-        *(_row([*map(_cell, row, panel.is_text)]) for row in panel.rows),
+        *(_row([*map(_cell, row, panel.is_text, insets)]) for row in panel.rows),
         r"\end{longtable}",
     ]
 
@@ -70,9 +71,10 @@ def _spanners(panel: Panel) -> list[str]:
     return [_row(cells), "".join(rules)] if cells else []
 
 
-def _cell(cell: Cell, is_text: bool) -> str:
+def _cell(cell: Cell, is_text: bool, inset: float | None) -> str:
     first, *rest = map(_escaped, (cell.text if is_text else true_minus(cell.text)).split("\n"))
-    return r"\par ".join([rf"\textbf{{{first}}}" if cell.best else first, *rest])
+    text = r"\par ".join([rf"\textbf{{{first}}}" if cell.best else first, *rest])
+    return text if inset is None else rf"\rightskip={int(inset)}pt {text}"
 
 
 def _row(cells: list[str]) -> str:

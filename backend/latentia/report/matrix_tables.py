@@ -20,9 +20,9 @@ _MEANINGS: dict[Block, str] = {
     "chains": "A person follows one chain throughout.",
     "initial": "Where people start.",
     "transitions": "The chance of moving from the row’s state to the column’s.",
-    "responses": "How people in the row’s state answer.",
+    "responses": "How people in each state answer.",
 }
-_READING = (
+READING = (
     "Robust standard errors are in brackets, above the 95% interval. The expected count, n, is "
     "summed over the waves that a matrix covers."
 )
@@ -72,7 +72,7 @@ def matrices_note(matrices: Sequence[Matrix]) -> str:
     has_errors = any(cell.se is not None for cells in rows for cell in cells)
     marks = (note for status, (_, note) in _MARKS.items() if status in statuses)
     block = matrices[0].block
-    reading = _READING if has_errors and block in ("transitions", "responses") else ""
+    reading = READING if has_errors and block in ("transitions", "responses") else ""
     return " ".join(filter(None, [_MEANINGS[block], reading, *marks]))
 
 

@@ -10,7 +10,7 @@ from latentia.report.residual_map import CLICK_HINT
 
 WIDTH = 680  # pixels, of which an inch has 96
 _FONT = "Arial, Helvetica, sans-serif"
-_LEGEND_LINE, _BELOW_AXIS = 19, 56  # pixels
+_LEGEND_LINE, _BELOW_AXIS, _CHARACTER = 19, 56, 9  # pixels
 
 _BLACK = "#000000"
 # The lengths have no common factor, so every class has a combination of its own.
@@ -18,6 +18,7 @@ _INKS = (_BLACK, "#707070", "#383838")
 _DASHES = ("solid", "9px,4px", "2px,3px", "10px,3px,2px,3px", "4px,4px", "16px,4px", "2px,6px")
 _FILLS = ("#404040", "#d9d9d9", "#8c8c8c")
 _PATTERNS = ("", "/", "", ".", "x", "\\", "-", "|", "+", "/")
+_HATCHING = {"fillmode": "overlay", "size": 6, "solidity": 0.18, "fgopacity": 1}
 # A key beside a row cannot show a pattern, so unordered answers get greys that are far apart.
 _NOMINAL_GREYS = {
     colour: "#" + f"{level:02x}" * 3
@@ -33,8 +34,12 @@ def still(figure: Json) -> Json:
     layout = figure.setdefault("layout", {})
     layout["width"] = max(WIDTH, layout.get("meta", {}).get("min_width", 0))
     layout.setdefault("font", {})["family"] = _FONT
-    if title := layout.get("xaxis", {}).get("title"):
+    x_axis = layout.get("xaxis", {})
+    if title := x_axis.get("title"):
         title["text"] = title["text"].removesuffix(CLICK_HINT)
+    ticks = [line for text in x_axis.get("ticktext", []) for line in text.split("<br>")[:1]]
+    if len(ticks) * max(map(len, ticks), default=0) * _CHARACTER > layout["width"]:
+        x_axis.setdefault("tickangle", -40)
     if layout.get("meta", {}).pop("panels", False):
         _add_legends(figure["data"], layout)
     return figure
@@ -50,6 +55,9 @@ def for_print(figure: Json) -> Json:
             _restyle_area(trace)
         else:
             _restyle_line(trace)
+    for note in figure["layout"].get("annotations", []):
+        if note.get("font", {}).pop("shadow", None):  # too faint to set it off from a pattern
+            note["bgcolor"] = "rgba(255,255,255,0.85)"
     figure["layout"].setdefault("legend", {}).setdefault("itemwidth", 44)  # to show the dashes
     return dict(_greyed(figure))
 
@@ -63,6 +71,7 @@ def _add_legends(traces: list[Json], layout: Json) -> None:
     layout["height"] += room
     layout["margin"]["b"] += room
     for number, axis in enumerate(dict.fromkeys(axes), 1):
+        layout[f"xaxis{number}"]["ticklabeloverflow"] = "hide past domain"
         name = f"legend{number}" if number > 1 else "legend"
         place = {"x": layout[f"xaxis{number}"]["domain"][0], "y": -_BELOW_AXIS / plot_height}
         layout[name] = place | {"xanchor": "left", "yanchor": "top", "font": {"size": 10}}
@@ -98,9 +107,6 @@ def _texture(look: int | None, colour: object) -> tuple[object, Json]:
     return fill, {"shape": _PATTERNS[look % len(_PATTERNS)], "fgcolor": hatch}
 
 
-_HATCHING = {"fillmode": "overlay", "size": 6, "solidity": 0.18, "fgopacity": 1}
-
-
 def _restyle_bars(marker: Json) -> None:
     given = marker.get("color")
     colours = given if isinstance(given, list) else [given]
@@ -119,7 +125,7 @@ def _restyle_area(trace: Json) -> None:
     if (look := _look(trace.get("fillcolor"))) is None:
         return
     trace["fillcolor"], pattern = _texture(look, None)
-    if trace.get("mode") == "none":  # a ribbon, which must be followed through those it crosses
+    if trace.get("hoveron") == "fills":  # a ribbon, which must be followed through those it crosses
         trace.update(mode="lines", line={"color": _BLACK, "width": 0.6})
         trace["fillpattern"] = _HATCHING | pattern | {"bgcolor": trace["fillcolor"]}
     else:

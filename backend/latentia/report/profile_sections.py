@@ -13,6 +13,7 @@ from latentia.report.table import Section, Table, columns, row
 from latentia.report.text import decimals_for, format_number, format_share
 
 _MOST_ITEMS, _MOST_BARS, _MOST_MODELS = 25, 5, 3
+_LONGEST_NAME = 14
 
 
 def profile_sections(
@@ -47,6 +48,7 @@ def profile_sections(
 def every_profile(result: FitResult, names: ClassNames) -> list[Section]:
     """Those of all the models with two classes or more, side by side."""
     models = [model for model in result.models if model.profiles and model.n_classes > 1]
+    short = {k: [_shortened(name) for name in own] for k, own in names.items()}  # for the legends
     sections = []
     for some in (runs := _pieces(len(models), _MOST_MODELS)) if models[1:] else []:
         for part in (parts := _pieces(len(result.items), _MOST_ITEMS)):
@@ -58,7 +60,7 @@ def every_profile(result: FitResult, names: ClassNames) -> list[Section]:
             title = "Profiles of every model" + f", {sizes} classes" * bool(runs[1:])
             note = "A model marked ⚠ is not usable." * any(each.flags for each in cut)
             heading = Table(title=worded(result, title + _span("items", part, parts)), note=note)
-            sections.append(Section(table=heading, figure=profile_panels(piece, names)))
+            sections.append(Section(table=heading, figure=profile_panels(piece, short)))
     return sections
 
 
@@ -66,6 +68,10 @@ def _pieces(n: int, most: int) -> list[slice]:
     """As few as will do, of nearly equal sizes."""
     count = math.ceil(n / most)
     return [slice(-(-i * n // count), -(-(i + 1) * n // count)) for i in range(count)]
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
 
 
 def _span(noun: str, part: slice, parts: list[slice]) -> str:
@@ -100,7 +106,7 @@ def _profile_table(
     return Table(
         title=worded(result, "Class profiles"),
         note=" ".join([*used, scope]).strip(),
-        columns=columns(item="Item", figure="Figure") + class_columns(classes),
+        columns=columns(item="Item", statistic="Statistic") + class_columns(classes),
         rows=[shares, *rows],
         n_labels=2,
     )

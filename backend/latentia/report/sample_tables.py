@@ -1,14 +1,21 @@
 """Who was analysed, and how they answered."""
 
+from latentia.analyses.panel.results import PanelResult
 from latentia.analyses.results import FitResult, ItemSummary
 from latentia.report.states import is_panel
 from latentia.report.table import Column, Table, columns, row
-from latentia.report.text import NOT_APPLICABLE, decimals_for, format_number, format_share
+from latentia.report.text import (
+    NOT_APPLICABLE,
+    decimals_for,
+    format_number,
+    format_share,
+    wave_names,
+)
 
 
 def n_answers(result: FitResult) -> int:
     """How many each item would have if none were missing."""
-    return result.n * len(getattr(result, "waves", [None]))
+    return result.n * (len(result.waves) if isinstance(result, PanelResult) else 1)
 
 
 def item_table(result: FitResult) -> Table:
@@ -40,6 +47,19 @@ def _moments(item: ItemSummary) -> list[str]:
     if len(item.categories) == 2:
         return [NOT_APPLICABLE] * 2
     return [format_number(value, decimals_for(item.sd or 1)) for value in (item.mean, item.sd)]
+
+
+def wave_table(result: FitResult) -> Table | None:
+    """Where a panel in wide form has each item."""
+    if not (isinstance(result, PanelResult) and result.spec.waves):
+        return None
+    names = wave_names(result.waves)
+    heads = [Column(key=f"wave_{i}", title=name) for i, name in enumerate(names, 1)]
+    rows = [
+        row(item.name, *(column or "(not asked)" for column in own))
+        for item, *own in zip(result.items, *result.spec.waves, strict=True)
+    ]
+    return Table(title="Columns of each wave", columns=columns(item="Item") + heads, rows=rows)
 
 
 def answer_table(result: FitResult) -> Table | None:

@@ -31,6 +31,18 @@ class Panel:
     is_text: list[bool]
     """Whether a column holds words, which wrap and stand at the left."""
 
+    @property
+    def insets(self) -> list[float | None]:
+        """Plain numbers stand at the right, so that their digits line up, but are set in by so many
+        points that they are under their head. None for other columns."""
+        columns = [[row[j].text for row in self.rows] for j in range(len(self.heads))]
+        return [
+            None
+            if is_text or any(map(re.compile(r"\s").search, column))
+            else max(width - max(map(_width, column)), 0) / 2
+            for column, is_text, width in zip(columns, self.is_text, self.widths, strict=True)
+        ]
+
 
 def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)

@@ -1,5 +1,7 @@
 """The draft's account of what was done. Every sentence rests on the spec or the result."""
 
+import re
+
 from latentia.analyses.choice import CRITERIA
 from latentia.analyses.panel.recipes import RECIPES
 from latentia.analyses.panel.results import PanelModel, PanelResult
@@ -13,7 +15,7 @@ from latentia.report.states import worded
 from latentia.report.text import format_share, joined, wave_names
 from latentia.report.verdict import tests_restriction
 
-LEFT_OUT = "Left out "  # how a result's notes on exclusions begin
+LEFT_OUT = re.compile(r"Left out ([\d,]+ (?:rows?|person|people) .*)\.")  # in a result's notes
 
 _MOST_NAMED = 12
 _TREATED = {
@@ -56,7 +58,7 @@ def kind_of_analysis(result: FitResult) -> str:
 
 def sample(result: FitResult) -> list[str]:
     spec = result.spec
-    reasons = [n.removeprefix(LEFT_OUT)[:-1] for n in result.notes if n.startswith(LEFT_OUT)]
+    reasons = [found[1] for note in result.notes if (found := LEFT_OUT.fullmatch(note))]
     n_missing = sum(item.n_missing for item in result.items)
     share = format_share(n_missing / (n_answers(result) * len(result.items)))
     flow = sentences(

@@ -28,7 +28,7 @@ _ABBREVIATIONS = {
     "awe": "AWE = approximate weight of evidence",
     "vlmr_p": "VLMR = Vuong-Lo-Mendell-Rubin test",
     "almr_p": "aLMR = adjusted Lo-Mendell-Rubin test",
-    "blrt_p": "BLRT = bootstrap likelihood ratio test, above the draws that gained as much",
+    "blrt_p": "BLRT = bootstrap likelihood ratio test, with how many draws gained as much",
     "log_bayes_factor": "Bayes factor = evidence against the next larger model, from BIC",
     "correct_model_probability": "Model prob. = correct-model probability, from BIC",
 }
@@ -118,7 +118,7 @@ def outline(findings: Findings, n_classes: int | None) -> Outline:
 def _appendices(
     result: FitResult, model: ClassModel | None, topics: dict[str, list[Section]]
 ) -> list[_Chapter]:
-    notes = [note for note in result.notes if not note.startswith(methods.LEFT_OUT)]
+    notes = [note for note in result.notes if not methods.LEFT_OUT.fullmatch(note)]
     contents = {"Data and settings": [*topics["items"][1:], Section(table=_settings(result))]}
     if model:
         contents[f"Estimates of the {results.title_of(result, model)}"] = topics["estimates"]

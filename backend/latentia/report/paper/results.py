@@ -101,7 +101,7 @@ def solution(result: FitResult, model: ClassModel, classes: list[LatentClass]) -
         return [worded(result, "With one class, the estimates describe the whole sample.")]
     is_panel = isinstance(model, PanelModel)
     intervals = {
-        each.class_number: f" (95% CI {format_share(each.lower)} to {format_share(each.upper)})"
+        each.class_number: f", 95% CI [{format_share(each.lower)}, {format_share(each.upper)}]"
         for each in model.estimates
         if each.kind == "share" and each.lower is not None and each.upper is not None
     }
@@ -128,11 +128,11 @@ def _features(result: FitResult, model: ClassModel, k: int) -> str:
         "below": [name for z, name in scores if z < -_STANDS_OUT],
     }
     found = [
-        f"furthest {side} {'it' if i else 'the sample’s average'} on {joined(names[:_ITEMS_NAMED])}"
+        f"{side} {'it' if i else 'the sample’s average'} chiefly on {joined(names[:_ITEMS_NAMED])}"
         for i, (side, names) in enumerate(each for each in sides.items() if each[1])
     ]
     close = f"within {_STANDS_OUT} SD of the sample’s average on every item"
-    return f"They stood {', and '.join(found) or close}."
+    return f"They were {', and '.join(found) or close}."
 
 
 def change(result: PanelResult, model: PanelModel, states: list[LatentClass]) -> list[str]:
@@ -177,7 +177,7 @@ def quality(result: FitResult, model: ClassModel) -> list[str]:
         at_least = "At least " * (n_large == len(model.residuals) < n_pairs)
         count = f"{at_least}{counted(n_large, 'pair')}" if n_large else "No pair"
         among = f"Among the {n_pairs:,} pairs of items, " if n_pairs > 1 else "Of the items, "
-        parts.append(f"{among}{count.lower()} had a large bivariate residual (p < 0.01).")
+        parts.append(f"{among}{count.lower()} had a large bivariate residual (p < .01).")
     if fit := model.table_fit:
         simple = not (result.spec.weight or result.spec.cluster)
         test = f", {_p(fit.g2_p)}" if fit.g2_p is not None and simple and not fit.sparse else ""
@@ -240,8 +240,7 @@ def _own_posteriors(model: ClassModel) -> list[float]:
 
 
 def _p(p: float) -> str:
-    text = format_p(p)
-    return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
+    return "p < .001" if p < 0.001 else f"p = {format_p(p).removeprefix('0')}"
 
 
 def _signed(value: float | None, decimals: int) -> str:

@@ -14,6 +14,7 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Emu, Inches, Pt, RGBColor
 from docx.table import _Cell, _Row
+from docx.text.paragraph import Paragraph
 
 from latentia.analyses.findings import Findings
 from latentia.report.figure_export import NoChromeError, figure_files
@@ -182,12 +183,15 @@ def _add_table(document: Document, panel: Panel, on_one_page: bool, has_note: bo
         _write(cell, head, style, keep=True)
         cell._tc.get_or_add_tcPr().append(_element("tcBorders", _rule("bottom")))
         cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.BOTTOM
+    insets = panel.insets
     for row, below in zip(panel.rows, [*panel.rows[1:], None], strict=True):
         # A row whose label is blank belongs with the one above.
         keep = (on_one_page or not below[0].text) if below else has_note
         for j, cell in enumerate(_cells(table.add_row(), is_head=False)):
             text = row[j].text if panel.is_text[j] else true_minus(row[j].text)
-            _write(cell, text, styles[j], keep, row[j].best)
+            layout = _write(cell, text, styles[j], keep, row[j].best).paragraph_format
+            if (inset := insets[j]) is not None:
+                layout.alignment, layout.right_indent = WD_ALIGN_PARAGRAPH.RIGHT, Pt(inset)
 
 
 def _rule(side: str) -> Any:
@@ -200,8 +204,8 @@ def _cells(row: _Row, is_head: bool) -> tuple[_Cell, ...]:
     return row.cells
 
 
-def _write(cell: _Cell, text: str, style_id: str, keep: bool, bold: bool = False) -> None:
-    paragraph = cell.paragraphs[0]
+def _write(cell: _Cell, text: str, style_id: str, keep: bool, bold: bool = False) -> Paragraph:
+    paragraph: Paragraph = cell.paragraphs[0]
     paragraph._p.style = style_id  # by name, each cell would search all the styles
     if keep:
         paragraph.paragraph_format.keep_with_next = True
@@ -209,3 +213,4 @@ def _write(cell: _Cell, text: str, style_id: str, keep: bool, bold: bool = False
     if bold:
         paragraph.add_run(first).bold = True
     paragraph.add_run(newline + rest if bold else text)
+    return paragraph
