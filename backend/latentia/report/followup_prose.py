@@ -121,12 +121,17 @@ def outcomes_prose(
             f"The estimates were adjusted for {_names(found.covariates)}, whose effects {slopes} "
             f"each {noun}, and averaged over the sample."
         )
+    if found.joint:
+        methods.append("Numeric outcomes were modelled jointly, with residual covariances.")
     methods += [
         _coding(found.covariates),
         _errors(spec),
         "Pairwise comparisons were not adjusted for their number.",
     ]
     results = [_outcome(each, classes, noun, bool(found.covariates)) for each in found.outcomes]
+    if found.joint and found.joint.test.p is not None:
+        verb = "differed" if _is_clear(found.joint.test.p) else "did not differ significantly"
+        results.insert(0, f"Taken together, the means {verb} by {noun}, {_wald(found.joint.test)}.")
     return Prose([_paragraph(*methods)], results, found.notes, [_BAKK_VERMUNT, _BOLCK])
 
 

@@ -1,6 +1,6 @@
 """What follows from being in a class: the tables and figures of the outcomes."""
 
-from latentia.analyses.followups.results import Measure, Outcome, OutcomesResult
+from latentia.analyses.followups.results import Joint, Measure, Outcome, OutcomesResult
 from latentia.report.classes import LatentClass, class_columns
 from latentia.report.interval_figures import Series, means_figure, shares_figure
 from latentia.report.measures import (
@@ -37,6 +37,8 @@ def outcome_sections(found: OutcomesResult, classes: list[LatentClass], noun: st
             sections.append(Section(table=_differences(outcome, classes)))
         if outcome.slopes:
             sections.append(Section(table=_slopes(found, outcome, classes, noun)))
+    if found.joint:
+        sections.append(Section(table=_covariances(found.joint)))
     return sections
 
 
@@ -47,11 +49,29 @@ def outcome_decimals(outcome: Outcome) -> int:
 def _tests(found: OutcomesResult, noun: str) -> Table:
     rows = [row(o.variable.name, f"{o.n:,}", *wald_cells(o.test)) for o in found.outcomes]
     note = f"A small p says that the outcome differs by {noun}."
+    if joint := found.joint:
+        rows.append(row("All means together", f"{joint.n:,}", *wald_cells(joint.test)))
+        if found.covariates and found.spec.slopes == "varying":
+            rows.append(row("All intercepts", f"{joint.n:,}", *wald_cells(joint.intercept_test)))
+            note += " Intercepts are the means where every covariate is 0 or at its baseline."
     return Table(
         title="Tests of the outcomes",
         note=note,
         columns=columns(outcome="Outcome", n=("n", "People who were used.")) + wald_columns(),
         rows=rows,
+    )
+
+
+def _covariances(joint: Joint) -> Table:
+    return Table(
+        title="Residual covariances of the outcomes",
+        note="How two outcomes vary together, beyond what the model explains.",
+        columns=columns(first="Outcome", second="With") + measure_columns("Covariance"),
+        rows=[
+            row(*each.outcomes, *measure_cells(each.covariance, decimals_of(each.covariance)))
+            for each in joint.covariances
+        ],
+        n_labels=2,
     )
 
 
