@@ -51,9 +51,38 @@ class Chosen:
         spec = OutcomesSpec(n_classes=self.n_classes, outcomes=list(names), **options)
         return outcomes(self.dataset, self.sample, self.model, spec)
 
+    def assignment(self, how="modal"):
+        """Each row's assignment, and the errors [true, assigned]."""
+        posteriors = self.result.classify(self.n_classes).filter(like="posterior").to_numpy()
+        seen = np.eye(self.n_classes)[posteriors.argmax(axis=1)] if how == "modal" else posteriors
+        weighted = posteriors * self.design(slice(None))[0][:, None]
+        return seen, weighted.T @ seen / weighted.sum(axis=0)[:, None]
+
+    def design(self, used):
+        """The weights and clusters of some rows."""
+        spec, frame = self.result.spec, self.frame[used]
+        weight = frame[spec.weight].to_numpy() if spec.weight else np.ones(len(frame))
+        return weight, frame[spec.cluster].to_numpy() if spec.cluster else None
+
     def order(self, shares):
         """Our classes from 0, in the order of another program's shares."""
         return [int(np.abs(np.subtract(self.model.class_shares, s)).argmin()) for s in shares]
+
+
+def slopes_of(function, theta, step=1e-4):
+    """[..., parameter], by central differences."""
+    steps = step * np.eye(len(theta))
+    return np.stack([function(theta + h) - function(theta - h) for h in steps], -1) / (2 * step)
+
+
+def sandwich(scores, theta, weight, cluster):
+    """Of the root of the weighted sum of `scores` [row, equation]."""
+    bread = np.linalg.inv(slopes_of(lambda t: weight @ scores(t), theta))
+    totals = scores(theta) * weight[:, None]
+    if cluster is not None:
+        totals = pd.DataFrame(totals).groupby(cluster).sum().to_numpy()
+        totals = totals * np.sqrt(len(totals) / (len(totals) - 1))
+    return bread @ totals.T @ totals @ bread.T
 
 
 def figures(measures, name="value"):

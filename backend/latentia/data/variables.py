@@ -1,7 +1,8 @@
 """Columns that a model did not use, read as numbers or categories for each of its people."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -63,9 +64,16 @@ class Variables:
 
     def _columns(self, role: str, names: list[str]) -> list[Values]:
         reading, columns = self._reading(role, names)
+        for column in columns:
+            if column.kind == "empty" or len(column.categories) == 1:
+                raise InputError(
+                    f"Column {quote(column.name)} has fewer than two different values, so it "
+                    f"cannot be {role}. Leave it out."
+                )
         treats = {column.name: self._treat(column.name, [column]) for column in columns}
         reading.continuous = [name for name in names if treats[name] == "continuous"]
-        chosen = choose_columns(self.dataset.codebook, reading)
+        with _pointing_to_recode(role):
+            chosen = choose_columns(self.dataset.codebook, reading)
         self.notes += column_notes([column for _, column in chosen], reading)
         found = []
         for item, column in chosen:
@@ -88,9 +96,11 @@ class Variables:
             )
         names = [column.name for column in find_columns(self.dataset.codebook, names)]
         reading, columns = self._reading(role, list(dict.fromkeys(names)))
-        reading.treat = self._treat(name, columns)
+        telling = [column for column in columns if column.kind != "empty" and not column.tick_box]
+        reading.treat = self._treat(name, telling or columns)
         layout = replace(layout, columns={name: [*names]})
-        pooled = pool_items(self.dataset, PanelSelection(**dict(reading)), layout, [])
+        with _pointing_to_recode(role):
+            pooled = pool_items(self.dataset, PanelSelection(**dict(reading)), layout, [])
         self.notes += pooled.notes
         values = _as_floats(pooled.answers[0])[self.participants.rows[:, 0]]
         return self._values(*pooled.chosen[0], values)
@@ -105,13 +115,8 @@ class Variables:
                     f"Column {quote(column.name)} is {taken} of the model, so it cannot also be "
                     f"{role}. Choose another column, or fit the model without it."
                 )
-            if column.kind in ("text", "empty"):
+            if column.kind == "text":
                 raise InputError(f"Column {quote(column.name)} cannot be {role}. {column.note}")
-            if len(column.categories) == 1:
-                raise InputError(
-                    f"Column {quote(column.name)} has only one value, so it cannot be {role}. "
-                    "Leave it out."
-                )
         # A 9 that means 'no answer' among the items may be an age, so it only settles a doubt.
         doubts = {answer_key(code) for column in columns for code in column.doubtful_codes}
         edits.recode += [
@@ -152,6 +157,17 @@ class Variables:
                     f"{quote(item.name)}. If that is wrong, mark it as missing in that column."
                 )
         return Values(item.name, column.label, item.categories, values)
+
+
+@contextmanager
+def _pointing_to_recode(role: str) -> Iterator[None]:
+    """The questions are those asked of items, whose answers have fields of their own."""
+    try:
+        yield
+    except InputError as error:
+        if not any(f"'{field}'" in str(error) for field in ("missing", "valid", "order")):
+            raise
+        raise InputError(f"{error} For {role}, do so in a 'recode' of its column.") from error
 
 
 def _edits_of(edits: Edits, names: list[str]) -> Edits:

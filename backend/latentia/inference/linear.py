@@ -7,6 +7,8 @@ import numpy as np
 from latentia.engine.lanes import Floats, Integers
 from latentia.inference.regression import Regression, Rows, Totals, invert, maximise
 
+SOMEBODY = 0.5  # people: a mean of fewer divides by a sum of weights that all but cancel
+
 
 def least_squares(rows: Rows, y: Floats, portions: Floats, places: Integers) -> Regression:
     """`y` is [row, outcome] with no gaps, `portions` [row, class], and `places` [class, term] says
@@ -21,7 +23,7 @@ def least_squares(rows: Rows, y: Floats, portions: Floats, places: Integers) -> 
         information[np.ix_(own, own)] += weighted @ x
         information[first + k, first + k] = weighted[0].sum()
         moments[:, own] += (weighted @ y).T
-    inverse, unbounded = invert(information)
+    inverse, unbounded = invert(information, SOMEBODY)
     theta, leans = moments @ inverse, np.zeros((n_outcomes, size, size))
     for k, own in enumerate(places):
         residuals = y - x @ theta[:, own].T

@@ -60,10 +60,10 @@ class Regression(NamedTuple):
     unbounded: Floats  # [parameter, any]: orthonormal
 
 
-def invert(information: Floats) -> tuple[Floats, Floats]:
+def invert(information: Floats, least: float = BOUNDARY) -> tuple[Floats, Floats]:
     """The inverse in the directions that rest on somebody, and the other directions."""
     curvatures, axes = np.linalg.eigh(information)
-    firm = curvatures > BOUNDARY
+    firm = curvatures > least
     return axes[:, firm] / curvatures[firm] @ axes[:, firm].T, axes[:, ~firm]
 
 

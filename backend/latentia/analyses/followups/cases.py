@@ -81,7 +81,11 @@ def variables_of(
     participants = find_participants(
         dataset := split_columns(dataset, sample.spec), sample.spec, sample.responses
     )
-    selection = sample.spec.model_copy(update={"recode": sample.spec.recode + spec.recode})
+    edits = {
+        option: getattr(sample.spec, option) + getattr(spec, option)
+        for option in ("decimal", "thousands", "recode")
+    }
+    selection = sample.spec.model_copy(update=edits)
     types: dict[str, Treatment] = dict.fromkeys(spec.categorical, "categorical")
     types |= dict.fromkeys(spec.continuous, "continuous")
     return Variables(split_columns(dataset, selection), selection, participants, types)

@@ -1,6 +1,7 @@
 """What users read off multinomial logits, whichever method estimated them."""
 
 from collections.abc import Mapping
+from itertools import product
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ from latentia.engine.lanes import Floats, Integers
 from latentia.errors import InputError
 
 EMPTY = 1e-4  # a class whose mean probability is lower has nobody in it
+VAGUE = 3.5  # the error of a log odds ratio whose interval spans a factor of a million
 MOST_NOTES = 6
 
 
@@ -189,8 +191,6 @@ def _wald(
 
 
 def _notes(equation: Equation, filled: Integers, terms: Terms) -> list[str]:
-    if not equation.unbounded:
-        return []
     noun = "class" if equation.block == "classes" else "state"
     place = {
         "classes": "",
@@ -204,17 +204,24 @@ def _notes(equation: Equation, filled: Integers, terms: Terms) -> list[str]:
         if k not in filled
     ]
     uncertainty, classes = _standardised(equation, terms)[1], np.eye(len(equation.fixed))
-    names = [
-        term.variable
-        for term, to_raw in zip(terms.terms, terms.to_raw, strict=True)
-        for k in filled[1:]
-        if term.variable
-        and not uncertainty.is_bounded(np.kron(classes[k] - classes[filled[0]], to_raw))
-    ]
-    if names:
+    separated, vague = {}, {}
+    for t, k in product(range(1, len(terms.terms)), filled[1:]):
+        term = terms.terms[t]
+        step = terms.to_raw[t] * (1 if term.category else terms.scale[t])  # of a number: its SD
+        logit = uncertainty.measure(0, np.kron(classes[k] - classes[filled[0]], step))
+        if logit.value is None:
+            separated[term.variable or ""] = True
+        elif (logit.se or 0) > VAGUE:
+            vague[term.variable or ""] = True
+    if separated:
         notes.append(
-            f"Separation{place}: at some values of {listing(list(dict.fromkeys(names)), 10)} a "
-            f"{noun} has nobody in it, so the data set no bound to some odds ratios. They and "
-            "their tests are left blank. Merge rare categories, or use fewer predictors."
+            f"Separation{place}: at some values of {listing([*separated], 10)} a {noun} has "
+            "nobody in it, so the data set no bound to some odds ratios. They and their tests "
+            "are left blank. Merge rare categories, or use fewer predictors."
+        )
+    if vague:
+        notes.append(
+            f"Some odds ratios of {listing([*vague], 10)}{place} are barely determined, as near "
+            "separation or collinearity. Do not interpret their size."
         )
     return notes

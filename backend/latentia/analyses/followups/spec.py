@@ -27,6 +27,8 @@ class WithVariables(Followup):
 
     categorical: list[str] = Field(default=[], description="Columns to read as categories.")
     continuous: list[str] = Field(default=[], description="Columns to read as numbers.")
+    decimal: list[str] = Field(default=[], description="Columns in which '1,3' is a decimal.")
+    thousands: list[str] = Field(default=[], description="Columns in which '1,200' is 1200.")
     baselines: dict[str, str] = Field(
         default={}, description="By column, the category to compare with. Default: the first."
     )
