@@ -1,7 +1,6 @@
 """The tables and figures of a comparison of groups."""
 
 import math
-from dataclasses import replace
 
 from latentia.analyses.evidence import Estimate
 from latentia.analyses.followups.group_results import GroupClasses, GroupModel, GroupsResult
@@ -127,17 +126,13 @@ def _figures(
 ) -> list[Section]:
     """A few groups and rows at a time, so that each can be read on a page."""
     labels, sections = [group.label for group in followup.groups], []
-    own_classes = [
-        [replace(each, share=share.value) for each, share in zip(classes, own.shares, strict=True)]
-        for own in followup.model("free").groups
-    ]
     for some in (runs := _pieces(len(labels), _MOST_PANELS)):
         for rows in (stretches := _pieces(len(levels[0]), _MOST_ROWS)):
             spans = [f"{labels[some][0]} to {labels[some][-1]}"] * (len(runs) > 1)
             first, *_, last = [each.item.name for each in levels[0][rows]] * 2
             spans += [f"items {first} to {last}"] * (len(stretches) > 1)
             shown = [own[rows] for own in levels[some]]
-            figure = profiles_figure(followup.groups[some], shown, own_classes[some])
+            figure = profiles_figure(followup.groups[some], shown, classes)
             sections.append(Section(table=Table(title=", ".join(spans)), figure=figure))
     return sections
 

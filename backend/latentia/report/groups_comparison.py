@@ -7,6 +7,7 @@ from latentia.report.text import NOT_APPLICABLE, format_number, format_p, joined
 
 ALPHA = 0.05
 _MOST_NAMED = 4
+_TIE = 0.002  # one freed item is both its own model and the partly equal one
 
 _CRITERIA = ("aic", "bic", "ssbic")
 _NAMES = {
@@ -22,7 +23,7 @@ _FIRST = columns(
 )
 _TESTS = columns(
     against=("Against", "The model that it is compared with."),
-    statistic=("χ²", "Twice the difference in log-likelihood, scaled for any weights or clusters."),
+    statistic=("χ²", "Twice the gap in log-likelihood, over a scale for any weights or clusters."),
     df=("df", "The difference in parameters."),
     p=("p", "At or below 0.05, the groups differ where only one of the two models lets them."),
     adjusted_p=("Holm p", "The p-value, adjusted for testing every item. Judge items by this."),
@@ -31,7 +32,13 @@ _HEADS = [
     *_FIRST,
     *(COLUMNS[key] for key in _CRITERIA),
     *(column.model_copy(update={"group": "Likelihood ratio test"}) for column in _TESTS),
-    COLUMNS["n_at_best"].model_copy(update={"group": ""}),
+    *columns(
+        n_at_best=(
+            "Starts at best",
+            f"{COLUMNS['n_at_best'].explanation} With free measurement each group is searched on "
+            "its own, and this is the count of the hardest.",
+        )
+    ),
 ]
 
 
@@ -61,7 +68,7 @@ def differing_items(followup: GroupsResult) -> list[GroupModel]:
 
 def comparison_table(followup: GroupsResult) -> Table:
     usable = [model for model in followup.models if not model.flags]
-    least = {key: min((getattr(m, key) for m in usable), default=None) for key in _CRITERIA}
+    least = {key: min((getattr(m, key) for m in usable), default=0) for key in _CRITERIA}
     rows = [
         Row(
             cells=[
@@ -69,38 +76,38 @@ def comparison_table(followup: GroupsResult) -> Table:
                 Cell(text=f"{model.n_parameters:,}"),
                 Cell(text=format_number(model.loglik, 2)),
                 *(
-                    Cell(text=format_number(value), best=not model.flags and value == least[key])
+                    Cell(
+                        text=format_number(value),
+                        best=not model.flags and value < least[key] + _TIE,
+                    )
                     for key in _CRITERIA
                     for value in [getattr(model, key)]
                 ),
                 *_test_cells(model),
-                _search_cell(model),
+                Cell(text=f"{model.search.n_at_best:,} of {model.search.n_starts:,}"),
             ],
             flags=model.flags,
         )
         for model in followup.models
     ]
-    note = " ".join([*_verdict(followup), "The lowest criteria are marked.", *followup.notes])
+    scaled = any(model.test and model.test.scale for model in followup.models)
+    reading = "Bold marks the lowest criteria."
+    reading += " For the weights or clusters, χ² has been divided by its scale." * scaled
+    note = " ".join([*_verdict(followup), reading, *followup.notes])
     return Table(title=f"Comparison by {followup.spec.group}", note=note, columns=_HEADS, rows=rows)
 
 
 def _test_cells(model: GroupModel) -> list[Cell]:
     if (test := model.test) is None:
         return [Cell(text=NOT_APPLICABLE)] * len(_TESTS)
-    scaled = f"Divided by {test.scale:.3f}, for the weights or clusters." if test.scale else ""
+    scale = f"\nscale {test.scale:.2f}" if test.scale else ""
     return [
         Cell(text=_NAMES[test.against].removesuffix(" measurement")),
-        Cell(text=format_number(test.statistic, 2), note=scaled),
+        Cell(text=format_number(test.statistic, 2) + scale),
         Cell(text=f"{test.df:,}"),
         Cell(text="n/a" if test.p is None else format_p(test.p), note=test.message),
         Cell(text=format_p(test.adjusted_p)),
     ]
-
-
-def _search_cell(model: GroupModel) -> Cell:
-    search = model.search
-    whose = " Each group is searched on its own, and this is the hardest." * (model.kind == "free")
-    return Cell(text=f"{search.n_at_best:,} of {search.n_starts:,}", note=search.message + whose)
 
 
 def _verdict(followup: GroupsResult) -> list[str]:

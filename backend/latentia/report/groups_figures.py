@@ -24,7 +24,7 @@ def shares_figure(followup: GroupsResult, classes: list[LatentClass]) -> Json:
     ]
     rule = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
     rule["line"] = {"color": GREY, "width": 0.5, "dash": "dot"}
-    header = 12 + _LEGEND_LINE * math.ceil(len(classes) / 3)
+    header = _legend_height(classes)
     return figure(
         traces,
         height=header + len(labels) * (14 * len(classes) + 20) + _FOOTER,
@@ -63,11 +63,23 @@ def _dots(each: LatentClass, shares: list[Estimate], labels: list[str], offset: 
 
 
 def profiles_figure(
-    groups: list[Group], levels: list[list[Levels]], classes: list[list[LatentClass]]
+    groups: list[Group], levels: list[list[Levels]], classes: list[LatentClass]
 ) -> Json:
     """A panel for each group. A level that is NaN leaves a gap."""
     titles = [f"<b>{inert(group.label, 16, 2)}</b><br>{group.n:,} people" for group in groups]
-    drawn = panels_figure([*map(Panel, titles, levels, classes)])
-    for trace in drawn["data"]:
+    drawn = panels_figure([*map(Panel, titles, levels, [classes] * len(groups))])
+    # The classes are the same in every panel, so one legend serves all.
+    layout = drawn["layout"]
+    for trace, each in zip(drawn["data"], classes * len(groups), strict=True):
         trace["x"] = [None if math.isnan(value) else value for value in trace["x"]]
+        trace |= {"name": inert(each.name, 24, 1), "legendgroup": f"look {each.look}"}
+        trace["showlegend"] = trace["xaxis"] == "x"
+    room = _legend_height(classes)
+    layout |= {"showlegend": True, "height": layout["height"] + room}
+    layout["margin"]["t"] += room
+    del layout["meta"]["panels"]
     return drawn
+
+
+def _legend_height(classes: list[LatentClass]) -> int:
+    return 12 + _LEGEND_LINE * math.ceil(len(classes) / 3)
