@@ -14,6 +14,7 @@ import pandas as pd
 
 import latentia
 from benchmarks import datasets
+from benchmarks.covariates import covariates
 from benchmarks.panels import panels, waves
 from benchmarks.peers import CLASSES, PEERS, bootstrap_seconds
 from benchmarks.reading import reading
@@ -129,7 +130,18 @@ def rows() -> None:
 
 PARTS = {
     part.__name__: part
-    for part in (classes, profiles, bootstrap, evidence, panels, waves, workers, rows, reading)
+    for part in (
+        classes,
+        profiles,
+        bootstrap,
+        evidence,
+        panels,
+        waves,
+        covariates,
+        workers,
+        rows,
+        reading,
+    )
 }
 
 if __name__ == "__main__":
