@@ -12,9 +12,10 @@ from latentia.report.class_tree import class_tree
 from latentia.report.classes import LatentClass, class_columns, fitted_model, named_classes
 from latentia.report.figures import elbow_figure
 from latentia.report.fit_table import fit_table
+from latentia.report.followups import followup_sections
 from latentia.report.matrix_tables import READING
 from latentia.report.panel_sections import panel_sections
-from latentia.report.profile_sections import every_profile, profile_sections
+from latentia.report.profile_sections import answer_sections, every_profile, profile_sections
 from latentia.report.sample_tables import answer_table, item_table, wave_table
 from latentia.report.sections import topic_sections
 from latentia.report.states import worded
@@ -29,10 +30,15 @@ def exhibits(findings: Findings, n_classes: int | None = None) -> dict[str, Sect
     """By a name that suits a file. Each has a table with rows, a figure, or both."""
     model = reported_model(findings, n_classes)
     sections = [each for topic in by_topic(findings, model).values() for each in topic]
+    named = [(section.table.title, section) for section in sections]
+    for followup in followups_of(findings, model):
+        kind = followup.spec.kind
+        for section in followup_exhibits(findings, followup):
+            named.append((f"{kind} {slug(section.table.title).removeprefix(kind)}", section))
     found: dict[str, Section] = {}
-    for section in sections:
+    for title, section in named:
         if section.table.rows or section.figure:
-            stem = slug(section.table.title)
+            stem = slug(title)
             names = (f"{stem}-{i}" if i > 1 else stem for i in count(1))
             found[next(name for name in names if name not in found)] = section
     return found
@@ -49,6 +55,11 @@ def reported_model(findings: Findings, n_classes: int | None) -> ClassModel | No
 
 def followups_of(findings: Findings, model: ClassModel | None) -> list[FollowupResult]:
     return [each for each in findings.followups if model and each.spec.n_classes == model.n_classes]
+
+
+def followup_exhibits(findings: Findings, followup: FollowupResult) -> list[Section]:
+    names = findings.class_names.get(str(followup.spec.n_classes))
+    return list(_flattened(followup_sections(findings.result, followup, names)))
 
 
 def by_topic(findings: Findings, model: ClassModel | None) -> dict[str, list[Section]]:
@@ -68,22 +79,28 @@ def by_topic(findings: Findings, model: ClassModel | None) -> dict[str, list[Sec
             topics |= _panel_topics(result, model, classes)
         else:
             topics["estimates"] = topic_sections(result, k, "estimates", names)
+        bars = answer_sections(result, model, classes)
+        topics["estimates" if bars[1:] else "profiles"] += bars
         topics["classification"] = topic_sections(result, k, "classification", names)
         topics["fit"] = topic_sections(result, k, "fit", names)
-        topics["tests"] = [s for s in topic_sections(result, k, "tests", names) if not s.offers]
+        topics["tests"] = [
+            each
+            for each in topic_sections(result, k, "tests", names)
+            if each.table.rows  # The fit table says why a test is missing.
+        ]
         if model.search and model.search.maxima[1:]:
             topics["search"] += topic_sections(result, k, "search", names)[1:]
-    return {topic: list(flattened(sections)) for topic, sections in topics.items()}
+    return {topic: list(_flattened(sections)) for topic, sections in topics.items()}
 
 
-def flattened(sections: Iterable[Section]) -> Iterator[Section]:
+def _flattened(sections: Iterable[Section]) -> Iterator[Section]:
     """A part takes its section's title before its own, and its note if the section has no rows."""
     for section in sections:
         table = section.table
         figure = section.figure if section.figure and section.figure["data"] else None
         if table.rows or figure or not section.parts:
             yield Section(table=table, figure=figure)
-        for part in flattened(section.parts):
+        for part in _flattened(section.parts):
             words = {
                 "title": ": ".join(filter(None, [table.title, part.table.title])),
                 "note": f"{table.note * (not table.rows)} {part.table.note}".strip(),
@@ -103,6 +120,7 @@ def _enumeration(result: FitResult) -> list[Section]:
         for j in range(len(table.columns))
         if any(r.cells[j].text != NOT_APPLICABLE for r in table.rows)
     ]
+    shown = [j for j in shown if result.spec.blrt or table.columns[j].key != "blrt_p"]
     heads = [table.columns[j] for j in shown]
     note = "Bold marks the model that an index chooses."
     note += f" {table.note}" * any(head.key.endswith("_p") for head in heads)

@@ -9,6 +9,7 @@ from latentia.report.plotting import MARKERS, Json
 from latentia.report.residual_map import CLICK_HINT
 
 WIDTH = 680  # pixels, of which an inch has 96
+_PAGE_SHAPE = 0.85  # width for each unit of height
 _FONT = "Arial, Helvetica, sans-serif"
 _LEGEND_LINE, _BELOW_AXIS, _CHARACTER = 19, 56, 9  # pixels
 
@@ -31,8 +32,12 @@ _SPAN = re.compile(r'(?<=<span style="color:)#[0-9a-f]{6}')
 def still(figure: Json) -> Json:
     """A copy with a fixed size, a font that everyone has, and no need of a pointer."""
     figure = copy.deepcopy(figure)
-    layout = figure.setdefault("layout", {})
-    layout["width"] = max(WIDTH, layout.get("meta", {}).get("min_width", 0))
+    layout = figure["layout"]
+    meta = layout.pop("meta", {})
+    if meta.get("panels"):
+        _add_legends(figure["data"], layout)
+    # A tall figure shrinks to fit a page, which leaves room at its sides.
+    layout["width"] = max(WIDTH, meta.get("min_width", 0), round(_PAGE_SHAPE * layout["height"]))
     layout.setdefault("font", {})["family"] = _FONT
     x_axis = layout.get("xaxis", {})
     if title := x_axis.get("title"):
@@ -40,8 +45,6 @@ def still(figure: Json) -> Json:
     ticks = [line for text in x_axis.get("ticktext", []) for line in text.split("<br>")[:1]]
     if len(ticks) * max(map(len, ticks), default=0) * _CHARACTER > layout["width"]:
         x_axis.setdefault("tickangle", -40)
-    if layout.get("meta", {}).pop("panels", False):
-        _add_legends(figure["data"], layout)
     return figure
 
 

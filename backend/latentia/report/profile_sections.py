@@ -12,35 +12,42 @@ from latentia.report.states import worded
 from latentia.report.table import Section, Table, columns, row
 from latentia.report.text import decimals_for, format_number, format_share
 
-_MOST_ITEMS, _MOST_BARS, _MOST_MODELS = 25, 5, 3
+_MOST_ITEMS, _MOST_LINES, _MOST_BARS, _MOST_MODELS = 25, 6, 5, 3
 _LONGEST_NAME = 14
 
 
 def profile_sections(
     result: FitResult, model: ClassModel, classes: list[LatentClass]
 ) -> list[Section]:
-    """The model's profiles as a table, as lines and as bars."""
-    scope = ""
-    if isinstance(model, PanelModel) and len(model.responses) > 1:
-        shown = [each for each in model.responses if each.profiles == model.profiles]
-        scope = f"The states' answers are not the same throughout. These are for: {shown[0].label}."
-    sections = [Section(table=_profile_table(result, model, classes, scope))]
+    """The model's profiles as a table and as lines."""
+    sections = [Section(table=_profile_table(result, model, classes))]
     for part in (parts := _pieces(len(result.items), _MOST_ITEMS)):
-        items, profiles = result.items[part], model.profiles[part]
-        if any(map(Levels.of, items, profiles)):
-            heading = Table(title="Profile plot" + _span("items", part, parts), note=scope)
-            sections.append(Section(table=heading, figure=profile_lines(items, profiles, classes)))
-    # The line of a yes/no item already says all.
+        for some in (runs := _pieces(len(classes), _MOST_LINES)):
+            items = result.items[part]
+            profiles = [_of_classes(each, some) for each in model.profiles[part]]
+            title = "Profile plot" + _span("classes", some, runs) + _span("items", part, parts)
+            heading = Table(title=worded(result, title), note=_scope(model))
+            if any(map(Levels.of, items, profiles)):
+                figure = profile_lines(items, profiles, classes[some])
+                sections.append(Section(table=heading, figure=figure))
+    return sections
+
+
+def answer_sections(
+    result: FitResult, model: ClassModel, classes: list[LatentClass]
+) -> list[Section]:
+    """Bars for the items with more than two answers. The line of a yes/no item already says all."""
     detailed = [j for j, item in enumerate(result.items) if len(item.categories) > 2]
-    for part in (parts := _pieces(len(detailed), _MOST_ITEMS)):
-        for some in (bars := _pieces(len(classes), _MOST_BARS)):
+    note = f"A bar is divided by the probability of each answer. {_scope(model)}".strip()
+    sections = []
+    for number, part in enumerate(parts := _pieces(len(detailed), _MOST_ITEMS), 1):
+        for some in (runs := _pieces(len(classes), _MOST_BARS)):
             items = [result.items[j] for j in detailed[part]]
             profiles = [_of_classes(model.profiles[j], some) for j in detailed[part]]
-            title = "Answers by class" + _span("classes", some, bars)
-            title += f", “{items[0].name}” to “{items[-1].name}”" if parts[1:] else ""
-            note = f"A bar is divided by the probability of each answer. {scope}".strip()
-            heading = Table(title=worded(result, title), note=note)
+            title = "Answers by class" + _span("classes", some, runs)
+            title += f", part {number}" if parts[1:] else ""
             figure = profile_bars(items, profiles, classes[some])
+            heading = Table(title=worded(result, title), note=note)
             sections.append(Section(table=heading, figure=figure))
     return sections
 
@@ -78,35 +85,37 @@ def _span(noun: str, part: slice, parts: list[slice]) -> str:
     return f", {noun} {part.start + 1} to {part.stop}" if parts[1:] else ""
 
 
+def _scope(model: ClassModel) -> str:
+    if not (isinstance(model, PanelModel) and model.responses[1:]):
+        return ""
+    shown = next(each for each in model.responses if each.profiles == model.profiles)
+    return f"The states’ answers are not the same throughout. These are for: {shown.label}."
+
+
 def _of_classes(profile: Profile, some: slice) -> Profile:
-    return Profile(item=profile.item, probabilities=(profile.probabilities or [])[some])
+    cut = {key: values[some] for key, values in profile if isinstance(values, list)}
+    return profile.model_copy(update=cut)
 
 
-def _profile_table(
-    result: FitResult, model: ClassModel, classes: list[LatentClass], scope: str
-) -> Table:
-    rows = [
-        row(
-            level.item.name,
-            level.label if level.answer is None else f"P({level.answer})",
-            *(
-                format_number(value, decimals_for(level.sd) if level.answer is None else 3)
-                for value in level.values
-            ),
-        )
-        for level in model_levels(result, model)
+def _profile_table(result: FitResult, model: ClassModel, classes: list[LatentClass]) -> Table:
+    levels = model_levels(result, model)
+    measured = any(item.treat == "continuous" for item in result.items)
+    rows = [row("Share of people", *(format_share(each.share) for each in classes))]
+    for level in levels:
+        name = level.item.name + f": {level.answer}" * (level.answer is not None)
+        decimals = decimals_for(level.sd) if level.item.treat == "continuous" else 3
+        rows.append(row(name, *(format_number(value, decimals) for value in level.values)))
+    scored = any(level.answer is None and level.item.categories for level in levels)
+    notes = [
+        "Shares are averages over the waves." * isinstance(model, PanelModel),
+        "A row that names an answer has its probability." * any(each.answer for each in levels),
+        "An ordered item has its expected score: the mean of its answers’ numbers." * scored,
+        "A continuous item has its mean." * measured,
+        _scope(model),
     ]
-    whose = "Average over the waves" if isinstance(model, PanelModel) else "Estimated"
-    shares = row("Share of people", whose, *(format_share(each.share) for each in classes))
-    meanings = {
-        "P(": "P is the probability of the answer in brackets.",
-        "Expected": "An expected score is the mean of the answers’ numbers on the item’s scale.",
-    }
-    used = [text for key, text in meanings.items() if any(key in r.cells[1].text for r in rows)]
     return Table(
         title=worded(result, "Class profiles"),
-        note=" ".join([*used, scope]).strip(),
-        columns=columns(item="Item", statistic="Statistic") + class_columns(classes),
-        rows=[shares, *rows],
-        n_labels=2,
+        note=" ".join(filter(None, notes)),
+        columns=columns(item="Item") + class_columns(classes),
+        rows=rows,
     )

@@ -99,7 +99,8 @@ def _groups(result: FitResult) -> str:
 
 def items(result: FitResult) -> list[str]:
     spec, names = result.spec, [item.name for item in result.items]
-    parts = [f"The model had {counted(len(names), 'item')}: {named(names)}."]
+    listed = f": {named(names)}" * (len(names) <= _MOST_NAMED)
+    parts = [f"The model had {counted(len(names), 'item')}{listed}."]
     for treatment in TREATMENTS:
         own = [item.name for item in result.items if item.treat == treatment]
         if own:

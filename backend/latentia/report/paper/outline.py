@@ -10,7 +10,8 @@ from latentia.analyses.panel.results import PanelModel, PanelResult
 from latentia.analyses.results import ClassModel, FitResult
 from latentia.data.wording import counted
 from latentia.report.classes import named_classes
-from latentia.report.exhibits import by_topic, followups_of, reported_model
+from latentia.report.exhibits import by_topic, followup_exhibits, followups_of, reported_model
+from latentia.report.followups import followup_prose, followup_title
 from latentia.report.paper import methods, results
 from latentia.report.paper.references import Bibliography
 from latentia.report.plotting import Json
@@ -95,6 +96,12 @@ def outline(findings: Findings, n_classes: int | None) -> Outline:
             found.add("Change over time", change, topics["transitions"])
         quality = results.quality(result, model)
         found.add("Classification and fit", quality, topics["classification"][:1])
+    for followup in followups_of(findings, model):
+        title, prose = followup_title(followup.spec), followup_prose(result, followup, names)
+        method.add(title, prose.methods, [])
+        found.add(title, prose.results, followup_exhibits(findings, followup))
+        warnings += [f"{title}. {warning}" for warning in prose.warnings]
+        works.cited.update(prose.references)
     if n_others := len(findings.followups) - len(followups_of(findings, model)):
         warnings.append(f"This report leaves out {counted(n_others, 'follow-up')} of other models.")
 
@@ -134,12 +141,12 @@ def _appendices(
 
 
 def _settings(result: FitResult) -> Table:
-    given = result.spec.model_dump(mode="json", exclude_defaults=True)
+    given = result.spec.model_dump(mode="json", exclude_defaults=True, exclude={"items", "waves"})
     given |= {"classes": result.spec.classes, "seed": result.spec.seed}
     rows = [row(key, json.dumps(value, ensure_ascii=False)) for key, value in given.items()]
     return Table(
         title="Settings",
-        note="All other settings had their defaults.",
+        note="Apart from the items, all other settings had their defaults.",
         columns=columns(setting="Setting", value="Value"),
         rows=[row("version", result.version), *rows],
         n_labels=2,

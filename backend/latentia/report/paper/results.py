@@ -24,7 +24,7 @@ from latentia.report.verdict import choices, rejects_all, tests_restriction
 
 _SMALL_CLASS, _UNSURE = 0.05, 0.7  # a share; an average posterior probability
 _STANDS_OUT, _ITEMS_NAMED = 0.3, 3  # standard deviations from the sample's mean
-_INTERVALS_NAMED = 4
+_INTERVALS_NAMED, _CLASSES_DESCRIBED, _SHORT_NAME = 4, 6, 24
 
 
 def title_of(result: FitResult, model: ClassModel) -> str:
@@ -107,11 +107,12 @@ def solution(result: FitResult, model: ClassModel, classes: list[LatentClass]) -
     }
     # Where the measurement differs, a state has no one profile.
     varies = isinstance(model, PanelModel) and len(model.responses) > 1
+    in_words = not varies and len(classes) <= _CLASSES_DESCRIBED
     parts = ["Shares are averages over the waves."] * is_panel
     for k, each in enumerate(classes):
         parts.append(f"{each.name} held {format_share(each.share)} of people")
         parts[-1] += f"{intervals.get(k + 1, '')}."
-        parts.append("" if varies else _features(result, model, k))
+        parts.append(_features(result, model, k) if in_words else "")
     return [sentences(*parts)]
 
 
@@ -123,12 +124,13 @@ def _features(result: FitResult, model: ClassModel, k: int) -> str:
         )
         for level in model_levels(result, model)
     )
+    most = _ITEMS_NAMED if all(len(name) <= _SHORT_NAME for _, name in scores) else 1
     sides = {
         "above": [name for z, name in reversed(scores) if z > _STANDS_OUT],
         "below": [name for z, name in scores if z < -_STANDS_OUT],
     }
     found = [
-        f"{side} {'it' if i else 'the sample’s average'} chiefly on {joined(names[:_ITEMS_NAMED])}"
+        f"{side} {'it' if i else 'the sample’s average'} chiefly on {joined(names[:most])}"
         for i, (side, names) in enumerate(each for each in sides.items() if each[1])
     ]
     close = f"within {_STANDS_OUT} SD of the sample’s average on every item"
@@ -180,12 +182,13 @@ def quality(result: FitResult, model: ClassModel) -> list[str]:
         parts.append(f"{among}{count.lower()} had a large bivariate residual (p < .01).")
     if fit := model.table_fit:
         simple = not (result.spec.weight or result.spec.cluster)
-        test = f", {_p(fit.g2_p)}" if fit.g2_p is not None and simple and not fit.sparse else ""
-        parts.append(f"G² was {fit.g2:,.2f}, with df = {format_number(fit.df, 0)}{test}.")
-        parts.append("The table of answers was too sparse for a chi-square test." * fit.sparse)
+        test = f", {_p(fit.g2_p)}" if fit.g2_p is not None and simple else ""
+        sparse = "The table of answers was too sparse for a chi-square test of overall fit."
+        g2 = f"G² was {fit.g2:,.2f}, with df = {format_number(fit.df, 0)}{test}."
+        parts.append(sparse if fit.sparse else g2)
     if isinstance(model, PanelModel) and model.bootstrap and model.bootstrap_p is not None:
         draws = counted(len(model.bootstrap.draws), "draw")
-        parts.append(f"Its bootstrap gave {_p(model.bootstrap_p)}, from {draws}.")
+        parts.append(f"The bootstrap of G² gave {_p(model.bootstrap_p)}, from {draws}.")
     if tests_restriction(result.spec) and model.blrt_p is not None:
         parts.append(f"The bootstrap test of the more restricted model gave {_p(model.blrt_p)}.")
     return [*filter(None, [worded(result, sentences(*parts))])]
