@@ -9,7 +9,9 @@ import pytest
 
 from latentia import InputError
 from latentia.analyses.choice import Choice
-from latentia.api.archive import archive_of, load_archive
+from latentia.analyses.followups.run import run_followup
+from latentia.analyses.followups.spec import GroupsSpec, OutcomesSpec, PredictorsSpec
+from latentia.api.archive import archive_of, load_archive, run_archive
 from latentia.data.dataset import Dataset
 from tests.reuse.samples import WAVES, analysed, survey, wide
 
@@ -33,6 +35,27 @@ def findings(path):
 @pytest.fixture(scope="module")
 def archive(findings):
     return load_archive(json.loads(archive_of(findings).to_bytes()))
+
+
+def test_an_archive_runs_to_the_same_findings(path, tmp_path):
+    first = analysed(path, ["Low", "High"], items=ITEMS, class_order={2: [2, 1]}, blrt=3, seed=7)
+    specs = [
+        PredictorsSpec(n_classes=2, predictors=["age"], reference=2),
+        OutcomesSpec(n_classes=2, outcomes=["y"]),
+        GroupsSpec(n_classes=2, group="site"),
+    ]
+    followups = [run_followup(first.dataset, first.result, spec, 1) for spec in specs]
+    first = replace(first, followups=followups, choice=Choice(n_classes=2, reason="BIC"))
+    archive_of(first).save(tmp_path / "spec.json")
+    archive = load_archive(tmp_path / "spec.json")
+    assert set(archive.checksum.columns) == {*ITEMS, "age", "y", "site"}
+    again = run_archive(archive.read(path), archive, workers=2)
+    assert replace(again, dataset=first.dataset) == first
+    with pytest.raises(InputError, match="not the data"):
+        run_archive(archive.read(survey(seed=1)), archive)
+    archive.choice.n_classes = 3
+    with pytest.raises(InputError, match="a model with 3 classes, but fits 2"):
+        run_archive(first.dataset, archive)
 
 
 def test_a_stored_table_gives_the_checksum_of_the_original_file(findings, path, tmp_path):
