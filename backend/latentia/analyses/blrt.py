@@ -7,6 +7,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from latentia.analyses.class_order import restore_in_default_order
+from latentia.analyses.contest import Contest
 from latentia.analyses.draws import Bootstrap, Draw
 from latentia.analyses.fit import NO_BOOTSTRAP, run_fit, sample_of, solve, warm_up
 from latentia.analyses.panel.nesting import Embedding
@@ -20,9 +21,8 @@ from latentia.analyses.spec import Draws, FitSpec
 from latentia.data.dataset import Dataset
 from latentia.engine.climb import CONVERGED
 from latentia.engine.model import Model
-from latentia.engine.search import CLOSE, Solution
 from latentia.engine.starts import nearby_starts
-from latentia.engine.workers import Check, Workers, local_workers
+from latentia.engine.workers import ALONE, Check, Workers, local_workers
 from latentia.inference.bootstrap import resample
 from latentia.inference.identification import blind_directions
 from latentia.inference.table_fit import Tables
@@ -149,7 +149,6 @@ def _obstacle(sample: Sample, model: ClassModel) -> str:
 def _plan_blrt(
     sample: Sample, result: FitResult, stored: ClassModel, workers: Workers, tick: Tick
 ) -> tuple[float, Draw] | str:
-    """Each draw is new data from the smaller model, searched like the observed data."""
     spec, model, embedding = sample.spec, sample.model(stored.n_classes), None
     below = next((m for m in result.models if m.n_classes == stored.n_classes - 1), None)
     if isinstance(sample, PanelSample) and (against := sample.spec.against):
@@ -173,23 +172,7 @@ def _plan_blrt(
         theta, loglik = sample.in_order(null, solution.theta), solution.loglik
     assert stored.loglik is not None  # only fitted models are tested
     statistic = max(2 * (stored.loglik - loglik), 0.0)
-
-    def draw(number: int, check: Check) -> float | None:
-        answers = resample(null, theta, np.random.default_rng([spec.seed, null.n_classes, number]))
-        search = partial(solve, spec=spec, workers=workers.alone, tick=lambda _: check())
-        smaller: Solution = search(null.on(answers), known=theta)
-        larger = search(
-            model.on(answers),
-            smaller=None if embedding else smaller,
-            known=embedding(smaller.theta) if embedding else None,
-            # Further rounds of starts gain too little to matter in a draw that is far below.
-            worthwhile=smaller.loglik + statistic / 2 - CLOSE,
-        )
-        if smaller.status != CONVERGED or larger.status != CONVERGED:
-            return None
-        return max(2 * (larger.loglik - smaller.loglik), 0.0)
-
-    return statistic, draw
+    return statistic, Contest(null, theta, model, spec, statistic, embedding)
 
 
 def _plan_g2(
@@ -203,7 +186,7 @@ def _plan_g2(
 
     def draw(number: int, check: Check) -> float | None:
         answers = resample(model, theta, np.random.default_rng([seed, model.n_classes, number]))
-        runs = workers.alone.run(model.on(answers), starts, lambda _: check())
+        runs = ALONE.run(model.on(answers), starts, lambda _: check())
         tables, best = (
             Tables(answers, model.measurement.structure.n_categories),
             runs.loglik.argmax(),

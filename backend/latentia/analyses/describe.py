@@ -26,17 +26,21 @@ def describe(
     model, theta, weights = solution.model, solution.theta, sample.responses.weights
     assert isinstance(model, Mixture)  # panels have their own description
     posteriors = model.evaluate(theta)[1]
-    empty = [f"Class {k + 1}" for k in np.flatnonzero(theta[0] * sample.n < EMPTY)]
     return ClassModel(
         **basics(sample, solution),
         **responding(sample, model.estimates(theta)),
         parameter_counts=parameter_counts(model, {"class shares": model.n_classes}),
         entropy=relative_entropy(posteriors, weights),
         class_shares=theta[0].tolist(),
-        flags=flags_of(sample, solution, smaller, empty, _twins(model, theta)),
+        flags=faults(sample, solution, smaller),
         classification=classification(weights, theta[0], posteriors, commonest(sample, posteriors)),
         lineage=tree.add(posteriors),
     )
+
+
+def faults(sample: Sample, solution: Solution, smaller: Solution | None) -> list[Flag]:
+    empty = [f"Class {k + 1}" for k in np.flatnonzero(solution.theta[0] * sample.n < EMPTY)]
+    return flags_of(sample, solution, smaller, empty, _twins(solution.model, solution.theta))
 
 
 def basics(sample: Sample, solution: Solution) -> dict[str, Any]:

@@ -119,6 +119,8 @@ def solve(
     search = Search(model, spec.seed, workers, tick)
     if known is not None:
         search.consider(known)
+    if spec.starts and spec.finished:
+        return search.staged(spec.starts, spec.finished, smaller)
     if spec.starts:
         return search.fixed(spec.starts, smaller)
     return search.adaptive(smaller, spec.effort, worthwhile)

@@ -109,9 +109,8 @@ def _test(
         )
         return
     assert model.loglik is not None  # it was fitted
-    statistic = max(2 * (model.loglik - smaller.loglik), 0.0)
-    adjusted = vlmr.adjusted(
-        statistic, model.n_parameters - smaller.model.map.n_parameters, sample.n
+    statistic, adjusted = vlmr.statistics(
+        model.loglik - smaller.loglik, model.n_parameters - smaller.model.map.n_parameters, sample.n
     )
     weights, mean, sd = vlmr.reference(information, smaller_information, check)
     model.vlmr = Vlmr(statistic=statistic, adjusted_statistic=adjusted, mean=mean, sd=sd)

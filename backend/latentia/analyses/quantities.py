@@ -1,6 +1,7 @@
 """The numbers that users read off a model, each with its slopes for the delta method."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -21,6 +22,24 @@ class Name(NamedTuple):
     category: str | None = None
     other_item: str | None = None
     other_category: str | None = None
+
+
+class Label(NamedTuple):
+    """Names one number in the same way in every sample."""
+
+    kind: str
+    item: str | None
+    category: str | None
+    text: str
+
+    @classmethod
+    @lru_cache(maxsize=4096)
+    def of(cls, name: Name, place: str, kind: str = "") -> "Label":
+        kind = kind or name.kind
+        pairs = (name.item, name.category), (name.other_item, name.other_category)
+        what = " with ".join(" = ".join(filter(None, pair)) for pair in pairs if pair[0])
+        text = ", ".join(filter(None, [f"{kind} of {what}" if what else kind, place]))
+        return cls(kind, name.item, name.category, text)
 
 
 class Quantity(NamedTuple):
@@ -50,6 +69,20 @@ def quantities(sample: Sample, point: Point) -> list[Quantity]:
         Name("share"), _every(columns), point.theta[0], point.directions[0], 1, (0, 1)
     )
     return [shares] * (point.model.n_classes > 1) + response_quantities(sample, columns)
+
+
+def labelled(sample: Sample, point: Point) -> tuple[list[Label], list[Quantity]]:
+    """With a label for each number. One that the classes share is repeated for each."""
+    found = [for_each(each, point.model.n_classes) for each in quantities(sample, point)]
+    return [Label.of(q.name, f"class {k}") for q in found for k in q.classes], found
+
+
+def for_each(quantity: Quantity, n: int) -> Quantity:
+    """A number that all the classes share, once for each."""
+    if quantity.classes[0] is not None:
+        return quantity
+    values, slopes = quantity.values.repeat(n), quantity.slopes.repeat(n, axis=0)
+    return quantity._replace(classes=range(1, n + 1), values=values, slopes=slopes)
 
 
 def response_quantities(sample: Sample, columns: Columns) -> list[Quantity]:

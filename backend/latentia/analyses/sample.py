@@ -35,9 +35,9 @@ class Sample:
 
     noun = "class"
 
-    def __init__(self, dataset: Dataset, spec: FitSpec) -> None:
+    def __init__(self, data: Dataset | Responses, spec: FitSpec) -> None:
         self.spec = spec
-        self.responses = responses = self._collect(dataset)
+        self.responses = responses = self._collect(data) if isinstance(data, Dataset) else data
         check_pairs(responses.items, spec)
         self.n = round(float(responses.counts.sum()))
         self.sampling = Sampling(responses.squared_weights, responses.clusters)

@@ -52,6 +52,11 @@ class FitSpec(Selection):
         le=MAX_STARTS,
         description="Run exactly this many random starts. Default: search adaptively.",
     )
+    finished: int | None = Field(
+        default=None,
+        ge=1,
+        description="With `starts`: give each ten steps, and finish only this many of the best.",
+    )
     effort: int = Field(
         default=1,
         ge=1,

@@ -134,6 +134,12 @@ class Markov(Model):
                 steps = self.steps(theta, group, patterns[some])
                 yield some, Trellis(layout, theta, steps, group, own)
 
+    def states(self, theta: Floats) -> Floats:
+        states = np.empty((*self.panel.row.shape, self.n_classes))
+        for some, trellis in self.trellises(theta, self.log_densities(theta)):
+            states[some] = trellis.states.sum(axis=1)
+        return states
+
     def people(self, theta: Floats) -> Floats:
         logs = self.log_densities(theta)
         people = np.zeros(logs.shape)

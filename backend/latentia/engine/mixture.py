@@ -49,6 +49,9 @@ class Mixture(Model):
         total = scaled.sum(axis=1)
         return highest + np.log(total), scaled / total[:, None]
 
+    def states(self, theta: Floats) -> Floats:
+        return self.evaluate(theta)[1][:, None]
+
     def people(self, theta: Floats) -> Floats:
         return self.evaluate(theta)[1] * self.answers.counts[:, None]
 

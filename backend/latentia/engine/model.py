@@ -8,6 +8,7 @@ import copy
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -17,9 +18,10 @@ from latentia.engine.answers import Answers
 from latentia.engine.chunk import Chunk
 from latentia.engine.climb import Climb, ascend
 from latentia.engine.em import Workspace
+from latentia.engine.families import multinormal
 from latentia.engine.families.continuous import LEAST_EIGENVALUE
 from latentia.engine.families.table import UNIT
-from latentia.engine.lanes import Floats, Integers, Mask
+from latentia.engine.lanes import Floats, Integers, Mask, lane_array
 from latentia.engine.measurement import Measurement
 from latentia.engine.parameter_map import Block, Cells, ParameterMap
 
@@ -36,6 +38,14 @@ class Estimates:
     @property
     def variances(self) -> Floats:
         return self.spreads if self.spreads.ndim == 2 else self.spreads.diagonal(axis1=1, axis2=2)
+
+
+@cache
+def _no_covariances() -> multinormal.Arrays:
+    """Kernels never touch these, and making them anew would slow every small model."""
+    family = multinormal.Multinormal(np.empty((0, 0)), np.empty(0), True, None, True, ())
+    theta = lane_array(0, 1)
+    return family.arrays(Block(theta, theta, theta, theta, np.empty((0, 1), np.int64)))
 
 
 class Model(ABC):
@@ -67,6 +77,10 @@ class Model(ABC):
     @abstractmethod
     def people(self, theta: Floats) -> Floats:
         """Expected counts [row of the measurement, column]."""
+
+    @abstractmethod
+    def states(self, theta: Floats) -> Floats:
+        """Posteriors [pattern, wave, class]."""
 
     @abstractmethod
     def _draw_columns(self, theta: Floats, groups: Integers, rng: np.random.Generator) -> Integers:
@@ -114,7 +128,7 @@ class Model(ABC):
             blocks[0],
             data.loglinear.arrays(blocks[1], lookup.probabilities[first:], lookup.totals[first:]),
             data.normal.arrays(blocks[2]),
-            data.multinormal.arrays(blocks[3]),
+            data.multinormal.arrays(blocks[3]) if data.multinormal.n_items else _no_covariances(),
         )
 
     def settle(self, theta: Floats) -> tuple[Floats, float]:

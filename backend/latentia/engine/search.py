@@ -1,7 +1,7 @@
 """The search for a model's best maximum, and the record of what every start reached."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,7 @@ LARGE = 2e6  # above this cost of a step, rounds shrink in proportion, and then 
 REPLICATIONS = 10
 # Where many maxima lie close below the best, a better one is likely still unseen.
 CLOSE, STARTS_PER_CLOSE_MAXIMUM = 10.0, 50
+FIRST_STEPS = 10  # of a staged search, as in Mplus
 BATCH_CELLS = 2**22  # bounds the memory for starting values
 
 
@@ -80,10 +81,29 @@ class Search:
     def fixed(self, n_starts: int, smaller: Solution | None = None) -> Solution:
         """Exactly `n_starts` random starts. `smaller` is a solution with fewer classes."""
         self.budget = n_starts
+        for starts in self._batches(n_starts):
+            self._run([starts])
+        return self._finish("fixed", smaller)
+
+    def staged(self, n_starts: int, n_finished: int, smaller: Solution | None = None) -> Solution:
+        """A few steps for every start, and the whole way only for the best of them."""
+        if self.model.has_one_maximum or n_finished >= n_starts:
+            return self.fixed(min(n_starts, n_finished), smaller)
+        self.budget, leading = n_starts, list[Runs]()
+        for starts in self._batches(n_starts):
+            runs = self.workers.run(self.model, starts, self._tick, FIRST_STEPS)
+            self.n_run += len(starts)
+            runs = Runs.join(*leading, runs)
+            leading = [
+                runs.take(np.lexsort((-runs.loglik, runs.status == DEGENERATE))[:n_finished])
+            ]
+        self._run([leading[0].parameters])
+        return self._finish("fixed", smaller)
+
+    def _batches(self, n_starts: int) -> Iterator[Floats]:
         batch = max(BATCH_CELLS // self.model.map.fixed.size, 2 * LANES)
         for first in range(0, n_starts, batch):
-            self._run([random_starts(self.model, self.seed, range(n_starts)[first:][:batch])])
-        return self._finish("fixed", smaller)
+            yield random_starts(self.model, self.seed, range(n_starts)[first:][:batch])
 
     def adaptive(
         self, smaller: Solution | None = None, effort: int = 1, worthwhile: float = -math.inf

@@ -7,7 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from numbers import Integral
@@ -46,13 +46,15 @@ class Workers:
     executor: Executor
     count: int
 
-    def run(self, model: Model, starts: Floats, tick: Callable[[int], None]) -> Runs:
+    def run(
+        self, model: Model, starts: Floats, tick: Callable[[int], None], max_steps: int = MAX_STEPS
+    ) -> Runs:
         """Take each start to its end. `tick` hears how many have ended, and may raise to cancel."""
         n = len(starts)
         n_streams = min(self.count, math.ceil(n / LANES), math.ceil(n * model.cost / STREAM_COST))
         # Dealt out in turn, because some kinds of start take longer than others.
         parts = [np.arange(first, n, n_streams) for first in range(n_streams)]
-        climbs = [Climb.of(starts[part], TOLERANCE, MAX_STEPS) for part in parts]
+        climbs = [Climb.of(starts[part], TOLERANCE, max_steps) for part in parts]
         if n_streams == 1:
             while climbs[0].n_finished < n:
                 tick(advance(model, climbs[0]).n_finished)
@@ -98,19 +100,27 @@ class Workers:
             for task in pending:
                 task.cancel()
 
-    @property
-    def alone(self) -> "Workers":
-        """For use inside a job, where the other workers are busy."""
-        return Workers(self.executor, 1)
+
+ALONE = Workers(Executor(), 1)  # for use inside a job, where the other workers are busy
+
+
+def worker_count(count: int | None) -> int:
+    if count is not None and not (isinstance(count, Integral) and count >= 1):
+        raise InputError(f"The number of workers is {count!r}. Give 1 or more, as a whole number.")
+    return count or available_cores()
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """So that its digits do not depend on the workers."""
+    limit: AbstractContextManager[object] = _blas().limit(limits=1, user_api="blas")
+    return limit
 
 
 @contextmanager
 def local_workers(count: int | None) -> Iterator[Workers]:
-    """Threads, by default one per core. BLAS gets one, so that its digits do not depend on them."""
-    if count is not None and not (isinstance(count, Integral) and count >= 1):
-        raise InputError(f"The number of workers is {count!r}. Give 1 or more, as a whole number.")
-    count = count or available_cores()
-    with _blas().limit(limits=1, user_api="blas"), ThreadPoolExecutor(count) as executor:
+    """Threads, by default one per core."""
+    count = worker_count(count)
+    with one_blas_thread(), ThreadPoolExecutor(count) as executor:
         yield Workers(executor, count)
 
 

@@ -51,10 +51,10 @@ def _cross_products(larger: Information, smaller: Information, check: Callable[[
     return cross
 
 
-def adjusted(statistic: float, n_more_parameters: int, n: int) -> float:
-    """Lo, Mendell and Rubin's correction for small samples."""
-    penalty = n_more_parameters * math.log(n)
-    return statistic * penalty / (penalty + 1)
+def statistics(gain: float, n_more_parameters: int, n: int) -> tuple[float, float]:
+    """From the gain in log-likelihood: plain, and with the correction for small samples."""
+    statistic, penalty = max(2 * gain, 0.0), n_more_parameters * math.log(n)
+    return statistic, statistic * penalty / (penalty + 1)
 
 
 def upper_tail(weights: Floats, x: float) -> float:

@@ -184,8 +184,12 @@ def _equations(model: Regression, point: Point, spec: PredictorsSpec) -> Iterato
         if frame.block in spec.on and frame.cells is not None and frame.preset is None:
             for origin, cells in zip(frame.rows, frame.cells, strict=True):
                 if not plain.idle.ravel()[cells].any():
-                    block = "transitions" if frame.block == "transitions" else "initial"
-                    yield Logits(block, frame.label, origin, *numbers(cells))
+                    yield Logits(
+                        "transitions" if frame.waves[0] else "initial",
+                        frame.label,
+                        origin,
+                        *numbers(cells),
+                    )
 
 
 def _refit(

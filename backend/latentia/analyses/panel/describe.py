@@ -9,6 +9,7 @@ from latentia.analyses.describe import EMPTY, basics, flags_of, parameter_counts
 from latentia.analyses.panel.matrices import Expected, matrices
 from latentia.analyses.panel.results import Change, PanelModel, Path, ResponseSet
 from latentia.analyses.panel.sample import Framed, PanelSample
+from latentia.analyses.results import Flag
 from latentia.engine.lanes import Floats, Mask
 from latentia.engine.parameter_map import NONE
 from latentia.engine.patterns import distinct_rows
@@ -47,6 +48,17 @@ class Posteriors:
             )
 
 
+def panel_faults(sample: PanelSample, solution: Solution, smaller: Solution | None) -> list[Flag]:
+    model, theta = solution.model, solution.theta
+    assert isinstance(model, Framed)  # it is one of this sample's
+    sizes = np.bincount(model.answers.groups, model.answers.counts)
+    states = np.tensordot(sizes, model.layout.marginals(theta).sum(axis=(1, 3)), 1).max(axis=0)
+    chains = sizes @ theta.ravel()[model.layout.share_cell]
+    empty = [f"State {k + 1}" for k in np.flatnonzero(states < EMPTY)]
+    empty += [f"The chain '{sample.chains[c].name}'" for c in np.flatnonzero(chains < EMPTY)]
+    return flags_of(sample, solution, smaller, empty, [])
+
+
 def describe_panel(
     sample: PanelSample, solution: Solution, smaller: Solution | None, tree: FamilyTree
 ) -> PanelModel:
@@ -63,10 +75,6 @@ def describe_panel(
     wave_shares = np.concatenate([prior.states.sum(axis=1) for prior in priors])
     flows = np.concatenate([prior.pairs for prior in priors])
     overall, chain_shares = np.average(wave_shares, 0, sizes), theta.ravel()[layout.share_cell]
-    empty = [f"State {k + 1}" for k in np.flatnonzero(overall.max(axis=0) * sample.n < EMPTY)]
-    empty += [
-        f"The chain '{sample.chains[c].name}'" for c in np.flatnonzero(sizes @ chain_shares < EMPTY)
-    ]
     sets = [
         ResponseSet(
             **frame.scope(sample.outline),
@@ -91,7 +99,7 @@ def describe_panel(
         profiles=main.profiles,
         covariances=main.covariances,
         effects=main.effects,
-        flags=flags_of(sample, solution, smaller, empty, []),
+        flags=panel_faults(sample, solution, smaller),
         lineage=tree.add(seen.states.reshape(-1, n_states)),
         n_unreached=int(np.isin(model.map.free_cells(), np.flatnonzero(unknown)).sum()),
         chain_shares=chain_shares.tolist(),

@@ -1,5 +1,6 @@
 """Fills a panel model's frames with its numbers."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -7,9 +8,23 @@ import numpy as np
 from latentia.analyses.panel.frames import Frame
 from latentia.analyses.panel.results import Cell, Matrix
 from latentia.analyses.panel.sample import Framed, PanelSample
-from latentia.analyses.quantities import Columns, Name, Quantity, response_quantities
+from latentia.analyses.quantities import (
+    Columns,
+    Label,
+    Name,
+    Quantity,
+    for_each,
+    response_quantities,
+)
+from latentia.engine.derivatives import Point
 from latentia.engine.lanes import Floats, Mask
 from latentia.engine.parameter_map import NONE
+
+_LATENT = {
+    "chains": ("share", "chain"),
+    "initial": ("share", "initial state"),
+    "transitions": ("transition", "state"),
+}
 
 
 class Numbers:
@@ -49,7 +64,7 @@ class Numbers:
                 }
                 self.others.append((frame, [q for q in found if q.name.kind not in in_frames]))
             self.framed.append(
-                [_for_each(named[frame.item, c], len(frame.rows)) for c in frame.columns]
+                [for_each(named[frame.item, c], len(frame.rows)) for c in frame.columns]
             )
 
     @property
@@ -57,12 +72,20 @@ class Numbers:
         return [q for found in [*self.framed, *(found for _, found in self.others)] for q in found]
 
 
-def _for_each(quantity: Quantity, n: int) -> Quantity:
-    """A number that all the states share, once for each."""
-    rows = np.arange(n) % len(quantity.values)
-    return quantity._replace(
-        classes=range(n), values=quantity.values[rows], slopes=quantity.slopes[rows]
-    )
+def labelled_cells(sample: PanelSample, point: Point) -> tuple[list[Label], list[Quantity]]:
+    """The numbers of every matrix, with a label for each."""
+    model, labels = point.model, []
+    assert isinstance(model, Framed)  # it is one of this sample's
+    framed = Numbers(sample, model, point.theta, point.directions).framed
+    for frame, quantities in zip(model.frames, framed, strict=True):
+        for (column, quantity), row in product(
+            zip(frame.columns, quantities, strict=True), frame.rows
+        ):
+            kind, noun = _LATENT.get(frame.block, (quantity.name.kind, "state"))
+            states = " to ".join(map(str, row if frame.item else [*row, column]))
+            place = ", ".join(filter(None, [f"{noun} {states}", frame.label]))
+            labels.append(Label.of(quantity.name, place, kind))
+    return labels, [quantity for quantities in framed for quantity in quantities]
 
 
 class Expected(NamedTuple):

@@ -19,6 +19,7 @@ from latentia.analyses.results import ClassModel
 from latentia.analyses.sample import MAX_CELLS, Sample
 from latentia.data.dataset import Dataset
 from latentia.data.panel import PanelResponses, collect_panel
+from latentia.data.responses import Responses
 from latentia.data.wording import counted, listing
 from latentia.engine.answers import Answers
 from latentia.engine.families.lookup import Codes
@@ -58,8 +59,8 @@ class PanelSample(Sample):
     responses: PanelResponses
     noun = "state"
 
-    def __init__(self, dataset: Dataset, spec: PanelSpec) -> None:
-        super().__init__(dataset, spec)
+    def __init__(self, data: Dataset | Responses, spec: PanelSpec) -> None:
+        super().__init__(data, spec)
         answers = self.panel.answers
         given = ~answers.gaps.reshape(*answers.codes.shape[:2], -1)
         groups = range(len(self.sharing.shares))

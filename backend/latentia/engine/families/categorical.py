@@ -52,7 +52,8 @@ class Categorical:
         """
         leaning = self.margins[:, None] * (0.5 + noise) + 0.5 * self.chosen(founders)
         weights = np.where(founded[:, None, None], leaning, 1e-3 - np.log1p(-noise))
-        return weights / np.add.reduceat(weights, self.first_row, axis=1)[:, self.item_of_row]
+        sums = np.add.reduceat(weights, self.first_row, axis=1)
+        return weights / np.maximum(sums, 1e-300)[:, self.item_of_row]  # 0 if nobody answered
 
     def simulate(
         self, theta: Floats, classes: Integers, rng: np.random.Generator

@@ -1,0 +1,197 @@
+"""The truth of a study, and samples from it."""
+
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from latentia.analyses.kinds import KINDS, sample_of
+from latentia.analyses.membership import fitted_model
+from latentia.analyses.panel.results import PanelModel, ResponseSet
+from latentia.analyses.panel.spec import PanelSpec
+from latentia.analyses.quantities import Label
+from latentia.analyses.results import ClassModel, FitResult, Profile
+from latentia.analyses.sample import Sample
+from latentia.analyses.simulation.design import Design, Indicator
+from latentia.analyses.spec import FitSpec
+from latentia.data.dataset import Dataset
+from latentia.data.panel import PanelResponses
+from latentia.data.responses import Responses
+from latentia.data.selection import Item
+from latentia.engine.answers import Answers
+from latentia.engine.derivatives import point_of
+from latentia.engine.lanes import Floats, Integers
+from latentia.engine.model import Model
+from latentia.engine.patterns import distinct_rows
+
+MOST_KINDS = 5000  # of gaps: more would only make every task heavier
+
+
+class Origin(NamedTuple):
+    """A fitted model that is taken as the truth."""
+
+    dataset: Dataset
+    result: FitResult
+    n_classes: int
+
+
+class Outline(NamedTuple):
+    """What the samples of a population have in common."""
+
+    spec: FitSpec
+    waves: list[str]  # empty for one wave
+    groups: list[str]
+
+    def sample(self, items: list[Item], answers: Answers, spec: FitSpec) -> Sample:
+        """`answers` has the places of the items' own categories."""
+        codes, values, groups, counts = answers
+        nobody = np.empty(0, np.intp)
+        pooled = Responses(items, codes, values, counts, counts, counts, None, nobody, [])
+        if not isinstance(spec, PanelSpec):
+            return sample_of(replace(pooled, codes=codes[:, 0], values=values[:, 0]), spec)
+        responses = PanelResponses(
+            **vars(pooled),
+            group=groups,
+            groups=self.groups,
+            waves=self.waves,
+            asked=np.ones((len(self.waves), len(items)), np.bool_),
+            times=None,
+            person_rows=nobody,
+            pattern_of_person=nobody,
+            selection=spec,
+        )
+        return sample_of(responses, spec)
+
+
+@dataclass(frozen=True)
+class Population:
+    """It holds nobody's answers: the model's patterns are only the kinds of group and gaps."""
+
+    outline: Outline
+    items: list[Item]
+    chosen: list[Integers]  # [discrete item]: the categories that the model has
+    model: Model
+    theta: Floats
+    values: dict[Label, float]
+    is_ladder: bool
+
+    @classmethod
+    def of(cls, sample: Sample, stored: ClassModel) -> Self:
+        model, theta = sample.restore(stored)
+        blank, responses = model.on(_kinds(model.answers)), sample.responses
+        labels, found = KINDS[sample.spec.kind].labelled(sample, point_of(blank, theta))
+        values = np.concatenate([each.values for each in found]).tolist()
+        simple: dict[str, object] = {
+            "weight": None,
+            "cluster": None,
+            "effort": 1,
+            "class_order": {},
+        }
+        spec = sample.spec.model_copy(update=simple)
+        outline = Outline(spec, [], [])
+        if isinstance(responses, PanelResponses):
+            outline = Outline(spec, responses.waves, responses.groups)
+        # What is fixed, or on a boundary, has no interval to judge.
+        is_free = np.concatenate([abs(each.slopes).sum(axis=1) > 1e-6 for each in found])
+        known = dict(compress(zip(labels, values, strict=True), is_free))
+        return cls(outline, responses.items, sample.chosen, blank, theta, known, sample.is_ladder)
+
+    @classmethod
+    def fitted(cls, origin: Origin) -> Self:
+        stored = fitted_model(origin.result.models, origin.n_classes)
+        return cls.of(sample_of(origin.dataset, origin.result.spec), stored)
+
+    @classmethod
+    def designed(cls, design: Design, responses: str, shares: list[float]) -> Self:
+        given = [each for each in design.responses[responses] for _ in range(each.copies)]
+        items = [_item(f"item{j + 1}", each) for j, each in enumerate(given)]
+        profiles = [_profile(item.name, each) for item, each in zip(items, given, strict=True)]
+        varying = any(np.ptp(each.variances or [1]) for each in given)
+        spec = FitSpec(variances="varying" if varying else "equal")
+        stored = ClassModel(
+            n_classes=len(shares), n_parameters=0, class_shares=shares, profiles=profiles
+        )
+        waves = [str(wave + 1) for wave in range(design.waves)] if design.transitions else []
+        if waves:
+            spec = PanelSpec(variances=spec.variances, stationary=not design.transitions[1:])
+            stored = _panel_model(stored, design)
+        outline = Outline(spec, waves, [])
+        return cls.of(outline.sample(items, _every_answer(given, design.waves), spec), stored)
+
+    def draw(self, n: int, missing: float, rng: np.random.Generator) -> Answers:
+        """In the model's own categories. Someone who loses every answer is left out."""
+        kinds = self.model.answers.counts
+        like = np.arange(len(kinds)).repeat(rng.multinomial(n, kinds / kinds.sum()))
+        answers = self.model.simulate(self.theta, like, rng)
+        if not missing:
+            return answers
+        people = np.arange(len(answers.counts)).repeat(answers.counts.astype(np.int64))
+        codes, values = answers.codes[people], answers.values[people]
+        codes[rng.random(codes.shape) < missing] = -1
+        values[rng.random(values.shape) < missing] = np.nan
+        answers = Answers(codes, values, answers.groups[people], np.ones(len(people)))
+        kept = np.flatnonzero(~answers.gaps.all(axis=1))
+        return answers.others(kept, codes[kept], values[kept]) if len(kept) else answers
+
+
+def _kinds(answers: Answers) -> Answers:
+    firsts, kind = distinct_rows(np.c_[answers.groups, answers.gaps])
+    counts = np.bincount(kind, answers.counts).astype(np.float64)
+    if len(counts) > MOST_KINDS:
+        drawn = np.random.default_rng(0).multinomial(MOST_KINDS, counts / counts.sum())
+        firsts, counts = firsts[drawn > 0], drawn[drawn > 0].astype(np.float64)
+    codes, values = np.minimum(answers.codes[firsts], 0), 0 * answers.values[firsts]
+    return Answers(codes, values, answers.groups[firsts], counts)
+
+
+def _item(name: str, given: Indicator) -> Item:
+    if given.probabilities is None:
+        return Item(name=name, treat="continuous")
+    scores = [float(c + 1) for c in range(len(given.probabilities[0]))]
+    return Item(
+        name=name, treat="categorical", categories=[f"{s:g}" for s in scores], scores=scores
+    )
+
+
+def _profile(name: str, given: Indicator) -> Profile:
+    variances = given.variances or [1.0] * given.n_classes
+    return Profile(
+        item=name, probabilities=given.probabilities, means=given.means, variances=variances
+    )
+
+
+def _panel_model(one_wave: ClassModel, design: Design) -> PanelModel:
+    matrices = design.transitions * (design.waves - 1)
+    responses = ResponseSet(
+        groups=[],
+        chains=[],
+        waves=[],
+        label="",
+        profiles=one_wave.profiles,
+        covariances=None,
+        effects=[],
+    )
+    return PanelModel(
+        **dict(one_wave),
+        chain_shares=[[1]],
+        initial=[[one_wave.class_shares]],
+        transitions=[[matrices[: design.waves - 1]]],
+        responses=[responses],
+    )
+
+
+def _every_answer(given: list[Indicator], n_waves: int) -> Answers:
+    """A few patterns that have each possible category, and span each normal item's classes."""
+    possible = [np.flatnonzero(np.max(g.probabilities, axis=0)) for g in given if g.probabilities]
+    n = max(map(len, possible), default=2)
+    spans = [
+        np.linspace(min(g.means) - reach, max(g.means) + reach, n)
+        for g in given
+        if g.means
+        for reach in [np.sqrt(max(g.variances or [1]))]
+    ]
+    codes = np.array([np.resize(each, n) for each in possible], np.int16).reshape(-1, n).T
+    values = np.reshape(spans, (-1, n)).T
+    everyone = np.zeros(n, np.int64), np.ones(n)
+    return Answers(np.stack([codes] * n_waves, 1), np.stack([values] * n_waves, 1), *everyone)

@@ -1,0 +1,153 @@
+"""A design made ready to run, and how long that will take."""
+
+import hashlib
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from latentia.analyses.fit import VERSION
+from latentia.analyses.membership import fitted_model
+from latentia.analyses.simulation.design import MAX_ANSWERS, Condition, Design
+from latentia.analyses.simulation.population import Origin, Population
+from latentia.analyses.simulation.replicate import Replication, Setting, replicate
+from latentia.analyses.simulation.treatments import Treatment, own_treatment
+from latentia.analyses.spec import MAX_CLASSES
+from latentia.engine.warm_up import warm_up
+from latentia.engine.workers import one_blas_thread
+from latentia.errors import InputError
+from latentia.inference.bootstrap import CLEAR_RUN
+from latentia.inference.identification import blind_directions
+from latentia.inference.information import MAX_PARAMETERS
+
+PILOTS, PILOT_N, PILOT_STARTS = 6, 2000, 40
+
+
+class Study:
+    """Its data sets are numbered through the conditions, and then through the replications, so that
+    every condition fills in at the same pace. Raises InputError if the design cannot be run."""
+
+    def __init__(self, design: Design, origin: Origin | None = None) -> None:
+        if bool(design.responses) == bool(origin):
+            raise InputError(
+                "A study needs one population: either 'responses' and 'class_shares' in its "
+                "design, or a fitted model."
+            )
+        warm_up()
+        self.notes = _notes(origin) if origin else []
+        populations = [Population.fitted(origin)] if origin else [*_populations(design)]
+        first = populations[0]
+        self.true_classes, self.is_panel = first.model.n_classes, bool(first.outline.waves)
+        self.design = design = _filled(design, populations, origin)
+        self.treats: list[str] = [*design.treat] or [own_treatment(first.items)]
+        each = len(design.n) * len(design.missing)
+        self.settings: list[Setting] = []
+        for i, population in enumerate(populations):
+            _check_size(design, population)
+            treatments = [Treatment(population, design, name) for name in self.treats]
+            blind = [_blind(population, treatment) for treatment in treatments]
+            conditions = design.conditions[i * each : (i + 1) * each]
+            self.settings += [Setting(c, population, treatments, blind) for c in conditions]
+        self.n_total = len(self.settings) * design.replications
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return [setting.condition for setting in self.settings]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all that decides its replications. Their number and the title do not."""
+        design = self.design.model_dump_json(exclude={"title", "replications"})
+        population = self.settings[0].population
+        truth = population.outline.spec.model_dump_json(), population.theta.round(8).tolist()
+        gaps = population.model.answers.counts.round(8).tolist()
+        return hashlib.sha256(repr((VERSION, design, truth, gaps)).encode()).hexdigest()
+
+    def run(self, units: range) -> list[Replication]:
+        """The task: some of its data sets."""
+        warm_up()
+        with one_blas_thread():
+            places = (divmod(unit, len(self.settings)) for unit in units)
+            return [replicate(self.design, self.settings[i], n) for n, i in places]
+
+    def estimate_seconds(self) -> float:
+        """The processor time of the whole study, roughly, from a few small replications."""
+        design, seconds = self.design, []
+        criteria = [index for index in design.criteria if index != "blrt"]
+        quick = design.model_copy(update={"criteria": criteria})
+        for i in np.unique(np.linspace(0, len(self.settings) - 1, PILOTS).round().astype(int)):
+            condition, population, _, blind = self.settings[i]
+            n, starts = min(condition.n, PILOT_N), min(design.starts or 0, PILOT_STARTS)
+            quick.starts = starts or None
+            treatments = [Treatment(population, quick, name) for name in self.treats]
+            small = Setting(condition.model_copy(update={"n": n}), population, treatments, blind)
+            with one_blas_thread():
+                taken = replicate(quick, small, 0).seconds
+            seconds.append(taken * condition.n / n * (design.starts or 1) / (starts or 1))
+            if sum(seconds) > 3:
+                break
+        return float(np.mean(seconds)) * (1 + self._bootstrap_cost()) * self.n_total
+
+    def _bootstrap_cost(self) -> float:
+        """In replications without it. A draw fits two models, and needs no derivatives."""
+        design, n_tests = self.design, self.true_classes - self.design.classes[0] + 1
+        draws = CLEAR_RUN if design.blrt == "auto" else design.blrt or 0
+        return draws * max(n_tests, 1) / len(design.classes)
+
+
+def _populations(design: Design) -> Iterator[Population]:
+    for responses in design.responses:
+        for shares in design.class_shares:
+            yield Population.designed(design, responses, shares)
+
+
+def _filled(design: Design, populations: list[Population], origin: Origin | None) -> Design:
+    true, own = populations[0].model.n_classes, populations[0].outline.spec
+    classes = design.classes or [*range(1, min(true + 2, MAX_CLASSES) + 1)]
+    if origin and not design.classes and not populations[0].is_ladder:
+        classes = own.classes
+    if true not in classes:
+        raise InputError(
+            f"The population has {true} classes, so no index could find it among {classes[0]} to "
+            f"{classes[-1]}. Widen 'classes'."
+        )
+    if not design.treat and len({own_treatment(each.items) for each in populations}) > 1:
+        raise InputError("The populations differ in their kinds of item. Say how to 'treat' them.")
+    return design.model_copy(update={"classes": classes})
+
+
+def _check_size(design: Design, population: Population) -> None:
+    size = max(design.n) * len(population.items) * max(len(population.outline.waves), 1)
+    if size > MAX_ANSWERS:
+        raise InputError(
+            f"A data set would hold {size:,} answers, and the limit is {MAX_ANSWERS:,}. Use a "
+            "smaller 'n'."
+        )
+
+
+def _blind(population: Population, treatment: Treatment) -> set[int]:
+    """It depends only on the kinds of answer, so one large sample settles it for all."""
+    sample, found = (
+        treatment.sample(population.draw(PILOT_N, 0, np.random.default_rng(0)), 0),
+        set(),
+    )
+    for k in reversed(sample.spec.classes):
+        model = sample.model(k)
+        if model.map.n_parameters <= MAX_PARAMETERS:
+            if blind_directions(model, lambda: None):
+                found.add(k)
+            elif not population.outline.waves:
+                break
+    return found
+
+
+def _notes(origin: Origin) -> list[str]:
+    spec, stored = origin.result.spec, fitted_model(origin.result.models, origin.n_classes)
+    notes = [f"The model that is taken as true has a fault. {f.message}" for f in stored.flags]
+    notes.append(
+        "The fitted model is taken as exactly true. Fitting exaggerates how distinct its classes "
+        "are, so these rates are on the hopeful side."
+    )
+    if spec.weight or spec.cluster:
+        notes.append("The samples are simple random ones, without your weights or clusters.")
+    return notes
