@@ -1,9 +1,9 @@
 """What the user asks for. Every interface builds the same spec."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, ValidationError, WrapValidator, field_validator
+from pydantic import Field, ValidationError, WrapValidator, field_validator, model_validator
 
 from latentia.data.selection import Selection
 from latentia.engine.options import Covariances, Variances
@@ -84,6 +84,12 @@ class FitSpec(Selection):
             if fault := order_fault(n_classes, order):
                 raise ValueError(fault)
         return orders
+
+    @model_validator(mode="after")
+    def _finishes_its_starts(self) -> Self:
+        if self.finished and not self.starts:
+            raise ValueError("'finished' is a part of 'starts'. Give both, or neither")
+        return self
 
     @field_validator("classes")
     @classmethod

@@ -114,6 +114,11 @@ def _signs(words: list[Category], numbers: Floats) -> list[str]:
     return signs_on_scale([*zero, *(word.label for word in words)])
 
 
+def codes_note(column: Column) -> str | None:
+    codes = [code.label for code in column.missing_codes]
+    return doubt_note(column) or (f"Read as missing: {listing(codes)}." if codes else None)
+
+
 def doubt_note(column: Column) -> str | None:
     if not column.doubtful_codes:
         return None

@@ -3,7 +3,7 @@
 from latentia.data.cells import answer_key, code_of
 from latentia.data.choices import option_columns
 from latentia.data.codebook import BLANK, Category, Codebook, Column, find_columns
-from latentia.data.describe import doubt_note, scale_order
+from latentia.data.describe import codes_note, doubt_note, scale_order
 from latentia.data.edits import Edits, Recode
 from latentia.data.merging import scale_of
 from latentia.data.order import on_scale
@@ -113,7 +113,7 @@ def _recoded(column: Column, recode: Recode) -> Column:
 
 def _settle_codes(column: Column, recode: Recode) -> None:
     missing, valid = code_keys(recode.missing, recode.valid, [column])
-    is_about_codes = column.note in (None, _codes_note(column))
+    is_about_codes = column.note in (None, codes_note(column))
     found = [c for c in column.categories if answer_key(c.label) in missing]
     back = [c for c in column.missing_codes if answer_key(c.label) in valid]
     column.missing_codes = [c for c in column.missing_codes if c not in back] + found
@@ -129,12 +129,7 @@ def _settle_codes(column: Column, recode: Recode) -> None:
     settled = missing | numbers
     column.doubtful_codes = [c for c in column.doubtful_codes if answer_key(c) not in settled]
     if is_about_codes:
-        column.note = _codes_note(column)
-
-
-def _codes_note(column: Column) -> str | None:
-    codes = [code.label for code in column.missing_codes]
-    return doubt_note(column) or (f"Read as missing: {listing(codes)}." if codes else None)
+        column.note = codes_note(column)
 
 
 def _ordered(column: Column, labels: list[str]) -> Column:

@@ -9,10 +9,9 @@ import pandas as pd
 from latentia.data import names
 from latentia.data.cells import Cells, answer_key, as_number, read_numbers
 from latentia.data.codebook import Column
-from latentia.data.describe import doubt_note, scale_order
+from latentia.data.describe import codes_note, doubt_note, scale_order
 from latentia.data.marks import without_separators
 from latentia.data.order import on_scale
-from latentia.data.wording import listing
 
 Scale = frozenset[str]
 
@@ -43,7 +42,7 @@ def assign_roles(columns: list[Column], cells: list[Cells]) -> None:
     _mark_tick_boxes(columns)
     for column in columns:
         if column.missing_codes and not column.note:
-            column.note = f"Read as missing: {listing([c.label for c in column.missing_codes])}."
+            column.note = codes_note(column)
 
 
 def _why_no_item(column: Column) -> str | None:

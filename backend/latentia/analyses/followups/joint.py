@@ -70,7 +70,9 @@ def joint(
         held = Regression(plain, answers, x, regressed, chosen[plain.response_rows])
         solution = climb(held, chosen)
     else:
-        settings = sample.spec.model_copy(update={"starts": spec.starts, "effort": 1})
+        settings = sample.spec.model_copy(
+            update={"starts": spec.starts, "finished": None, "effort": 1}
+        )
         nearest = climb(whole, chosen)
         solution = solve(whole, settings, workers, searching, known=nearest.theta)
         if solution.loglik > nearest.loglik + SAME:

@@ -21,6 +21,7 @@ from latentia.engine.parameter_map import NONE
 from latentia.engine.search import SAME
 from latentia.engine.starts import generic_theta
 from latentia.engine.warm_up import warm_up
+from latentia.inference.difference import difference_scale
 
 MOST_MATCHINGS = 120  # ways to pair chains and states that are tried
 
@@ -158,7 +159,7 @@ def _completed(
         test.message = (
             "The restrictions are equalities or interior values, so the chi-square applies."
         )
-    elif (scale := _scale(smaller, larger)) > 0:
+    elif (scale := difference_scale(smaller, larger)) > 0:
         test.method, test.statistic = "scaled_chi_square", test.statistic / scale
         test.p = float(chdtrc(df, test.statistic))
         test.message = f"For the weights or clusters, the statistic is divided by {scale:.3f}."
@@ -167,13 +168,3 @@ def _completed(
             "The scaling factors give no positive correction for the weights or clusters."
         )
     return test
-
-
-def _scale(smaller: PanelModel, larger: PanelModel) -> float:
-    """Satorra and Bentler's, for a difference."""
-    if smaller.scaling_factor is None or larger.scaling_factor is None:
-        return 0.0
-    gap = (
-        larger.n_parameters * larger.scaling_factor - smaller.n_parameters * smaller.scaling_factor
-    )
-    return gap / (larger.n_parameters - smaller.n_parameters)

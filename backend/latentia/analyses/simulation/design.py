@@ -186,7 +186,8 @@ class Design(Part):
             raise ValueError("Give a population both 'responses' and 'class_shares'")
         sizes = [len(shares) for shares in self.class_shares]
         sizes += [item.n_classes for items in self.responses.values() for item in items]
-        sizes += [len(rows) for matrix in self.transitions for rows in (matrix, *matrix)]
+        for matrix in self.transitions:
+            sizes += [len(matrix), *map(len, matrix)]
         if len(set(sizes)) > 1:
             raise ValueError(
                 "The shares, items and transitions differ in their number of classes "
