@@ -12,7 +12,10 @@ from latentia.analyses.blrt import run_analysis
 from latentia.analyses.choice import Choice
 from latentia.analyses.examples import EXAMPLES
 from latentia.analyses.findings import Findings
+from latentia.analyses.followups.spec import PredictorsSpec
+from latentia.analyses.followups.three_step import three_step
 from latentia.analyses.panel.spec import PanelSpec
+from latentia.analyses.sample import Sample
 from latentia.analyses.spec import FitSpec
 from latentia.api.survey import prepare
 from latentia.errors import InputError
@@ -149,12 +152,29 @@ def test_many_items_and_classes_come_in_pieces(plain):
     result = results.result(items, [results.model(items, k) for k in (9, 10)])
     figures = outline(replace(plain, result=result), 10).figures
     assert max(figure["layout"]["height"] for figure in figures) < 850
-    plots = [
-        s.figure for k, s in exhibits(replace(plain, result=result), 10).items() if "plot" in k
+    found = exhibits(replace(plain, result=result), 10)
+    drawn = [
+        (item, line["name"].split(" (")[0])
+        for name, section in found.items()
+        if name.startswith("profile-plot")
+        for item in section.figure["layout"]["yaxis"]["ticktext"]
+        for line in section.figure["data"]
     ]
-    assert [name for plot in plots for name in plot["layout"]["yaxis"]["ticktext"]] == [
-        item.name for item in items
-    ]
+    assert sorted(drawn) == sorted((i.name, f"Class {k + 1}") for i in items for k in range(10))
+
+
+def test_follow_ups_of_the_reported_model_are_included(named):
+    result, column = named.result, named.dataset.codebook.columns[6].name
+    spec = PredictorsSpec(n_classes=2, predictors=[column], continuous=[column], method="ml")
+    followup = three_step(named.dataset, Sample(named.dataset, result.spec), result.models[1], spec)
+    findings = replace(named, followups=[followup])
+    assert "three-step method with the maximum likelihood correction" in prose(findings)
+    check_references(findings)
+    added = [exhibits(findings)[name] for name in exhibits(findings).keys() - exhibits(named)]
+    assert any(section.figure for section in added)
+    assert NAMES[1] in str([section.table for section in added])
+    assert "three-step" not in prose(findings, 1)
+    assert "leaves out 1 follow-up of other models" in prose(findings, 1)
 
 
 def test_the_page_holds_users_text_as_text(named):

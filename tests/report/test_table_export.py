@@ -85,6 +85,7 @@ def test_html_tells_a_spreadsheet_which_cells_are_text():
     assert all(r"mso-number-format:'\@'" in cell.get("style") for cell in labels)
     assert {cell.get("x:num") for cell in numbers} == {"-1.5"}
     assert not page.xpath("//b | //style")
+    assert page.xpath("//p")[0].text_content() == "\N{WORD JOINER}=1+1"
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="There is no TeX.")

@@ -6,8 +6,8 @@ from latentia.report.table import Cell, Table
 from latentia.report.typeset import PADDING, PAGE, Panel, panels, printable, table_note, true_minus
 
 _PREAMBLE = r"% In the preamble: \usepackage{array,booktabs,longtable}"
-# Computer Modern is wider than Times.
-_ROOM = 0.9 * PAGE
+# At 8 points, Computer Modern is about as wide as the Times that the columns are measured in.
+_SIZE = r"\fontsize{8}{10}\selectfont"
 _SYMBOLS = {
     **{"−": "-", "×": r"\times", "·": r"\cdot", "²": "^2", "≤": r"\leq", "≥": r"\geq"},
     **{"→": r"\rightarrow", "↓": r"\downarrow", "χ": r"\chi", "Δ": r"\Delta", "∞": r"\infty"},
@@ -25,9 +25,9 @@ _ESCAPES = str.maketrans(
 
 
 def latex_table(table: Table) -> str:
-    lines = [_PREAMBLE, rf"\begingroup\footnotesize\setlength{{\tabcolsep}}{{{PADDING}pt}}"]
+    lines = [_PREAMBLE, rf"\begingroup{_SIZE}\setlength{{\tabcolsep}}{{{PADDING}pt}}"]
     lines.append(r"\setlength{\LTpost}{4pt}")
-    for i, panel in enumerate(panels(table, _ROOM)):
+    for i, panel in enumerate(panels(table)):
         # Every longtable counts itself, with or without a caption.
         lines += [r"\addtocounter{table}{-1}"] if i else []
         lines += _longtable(panel, "" if i else rf"\caption{{{_escaped(table.title)}}}\\")
@@ -43,10 +43,11 @@ def _escaped(text: str) -> str:
 def _longtable(panel: Panel, caption: str) -> list[str]:
     columns = [
         rf">{{\{'raggedright' if is_text else 'centering'}\arraybackslash}}"
-        rf"p{{\dimexpr{int(1000 * width / _ROOM) / 1000}\linewidth-2\tabcolsep}}"
+        rf"p{{\dimexpr{int(1000 * width / PAGE) / 1000}\linewidth-2\tabcolsep}}"
         for width, is_text in zip(panel.widths, panel.is_text, strict=True)
     ]
     insets = panel.insets
+    gap = r"\addlinespace[3pt]" * any("\n" in cell.text for row in panel.rows for cell in row)
     head = [r"\toprule", *_spanners(panel), _row([*map(_escaped, panel.heads)]), r"\midrule"]
     return [
         r"\begin{longtable}{" + "\n  ".join(columns) + "}",
@@ -57,7 +58,7 @@ def _longtable(panel: Panel, caption: str) -> list[str]:
         r"\endhead",
         r"\bottomrule",
         r"\endfoot",
-        *(_row([*map(_cell, row, panel.is_text, insets)]) for row in panel.rows),
+        *(_row([*map(_cell, row, panel.is_text, insets)]) + gap for row in panel.rows),
         r"\end{longtable}",
     ]
 

@@ -74,7 +74,8 @@ def _add_legends(traces: list[Json], layout: Json) -> None:
     layout["height"] += room
     layout["margin"]["b"] += room
     for number, axis in enumerate(dict.fromkeys(axes), 1):
-        layout[f"xaxis{number}"]["ticklabeloverflow"] = "hide past domain"
+        if layout[f"xaxis{number}"].get("tickformat"):  # 100% would run into the next panel's 0%
+            layout[f"xaxis{number}"]["tickvals"] = [0, 0.25, 0.5, 0.75]
         name = f"legend{number}" if number > 1 else "legend"
         place = {"x": layout[f"xaxis{number}"]["domain"][0], "y": -_BELOW_AXIS / plot_height}
         layout[name] = place | {"xanchor": "left", "yanchor": "top", "font": {"size": 10}}

@@ -109,8 +109,9 @@ def _series(table: Table) -> list[Series]:
         cells, is_label = [row.cells[j] for row in table.rows], j < table.n_labels
         texts = [printable(cell.text) for cell in cells]
         parts = [{"value": text} if is_label else _parts(text) for text in texts]
+        present = {key for each in parts for key in each} or {"value"}
         for key, suffix in _PARTS.items():
-            if key == "value" or any(key in each for each in parts):
+            if key in present:
                 texts = [each.get(key, "") for each in parts]
                 title = printable(" ".join(filter(None, [column.title, suffix])))
                 values = [Number.read(text, is_label) or text for text in texts]

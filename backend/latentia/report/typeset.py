@@ -64,7 +64,7 @@ def table_note(table: Table) -> str:
     return printable(" ".join(filter(None, dict.fromkeys([table.note, *remarks, *flags]))))
 
 
-def panels(table: Table, page: float = PAGE, split: bool = True) -> list[Panel]:
+def panels(table: Table, split: bool = True) -> list[Panel]:
     if not table.rows:
         return []
     heads = [printable(column.title) for column in table.columns]
@@ -75,8 +75,8 @@ def panels(table: Table, page: float = PAGE, split: bool = True) -> list[Panel]:
     needs = [_needs(*column) for column in zip(heads, texts, is_text, strict=True)]
     labels, others = [*range(table.n_labels)], [*range(table.n_labels, len(heads))]
     # Long labels may wrap, but not into slivers for the sake of one more column.
-    stub = sum(max(needs[j][0], min(needs[j][1], page / 3 / len(labels))) for j in labels)
-    runs = _runs(table, others, [least for least, _ in needs], page - stub) if split else [others]
+    stub = sum(max(needs[j][0], min(needs[j][1], PAGE / 3 / len(labels))) for j in labels)
+    runs = _runs(table, others, [least for least, _ in needs], PAGE - stub) if split else [others]
     found = []
     for run in runs:
         shown = labels + run
@@ -86,7 +86,7 @@ def panels(table: Table, page: float = PAGE, split: bool = True) -> list[Panel]:
                 [(name, len([*same])) for name, same in groupby(groups)] if any(groups) else [],
                 [heads[j] for j in shown],
                 [[row[j] for j in shown] for row in rows],
-                _share_out([needs[j] for j in shown], page),
+                _share_out([needs[j] for j in shown]),
                 [is_text[j] for j in shown],
             )
         )
@@ -154,10 +154,10 @@ def _runs(table: Table, columns: list[int], least: list[float], room: float) -> 
     return next((runs for runs in tighter if len(runs) == n_runs), packed(room))
 
 
-def _share_out(needs: list[tuple[float, float]], page: float) -> list[float]:
+def _share_out(needs: list[tuple[float, float]]) -> list[float]:
     least, most = (sum(ends) for ends in zip(*needs, strict=True))
-    if most <= page:
-        return [high + (page - most) / len(needs) for _, high in needs]
-    if least >= page:
-        return [low * page / least for low, _ in needs]
-    return [low + (high - low) * (page - least) / (most - least) for low, high in needs]
+    if most <= PAGE:
+        return [high + (PAGE - most) / len(needs) for _, high in needs]
+    if least >= PAGE:
+        return [low * PAGE / least for low, _ in needs]
+    return [low + (high - low) * (PAGE - least) / (most - least) for low, high in needs]

@@ -101,7 +101,9 @@ def items(result: FitResult) -> list[str]:
     spec, names = result.spec, [item.name for item in result.items]
     listed = f": {named(names)}" * (len(names) <= _MOST_NAMED)
     parts = [f"The model had {counted(len(names), 'item')}{listed}."]
-    for treatment in TREATMENTS:
+    if isinstance(result, PanelResult) and result.state_names:
+        parts.append("Its categories define the states.")
+    for treatment in TREATMENTS if len(parts) == 1 else []:
         own = [item.name for item in result.items if item.treat == treatment]
         if own:
             which = named(own) if own != names else "All" if own[1:] else "It"
@@ -161,10 +163,10 @@ def estimation(result: FitResult, model: ClassModel | None, works: Bibliography)
 
 def _models(sizes: list[int]) -> str:
     if not sizes[1:]:
-        return f"a model with {sizes[0]} latent class{'es' * (sizes[0] > 1)}"
+        return f"a model with {sizes[0]} class{'es' * (sizes[0] > 1)}"
     unbroken = sizes[2:] and sizes[-1] - sizes[0] == len(sizes) - 1
     listed = f"{sizes[0]} to {sizes[-1]}" if unbroken else joined([*map(str, sizes)])
-    return f"models with {listed} latent classes"
+    return f"models with {listed} classes"
 
 
 def _has_errors(model: ClassModel) -> bool:
@@ -184,14 +186,15 @@ def _dynamics(result: PanelResult, works: Bibliography) -> str:
         parts.append(f"Transitions depended on the previous {before}")
         steady = "held equal over time" if spec.stationary else "free to differ between intervals"
         parts[-1] += f", and were {steady}." if result.waves[spec.markov_order + 1 :] else "."
-    if not all(chain.exact for chain in recipe.chains):
+    if has_error := not all(chain.exact for chain in recipe.chains):
         parts.append(_MEASUREMENT[spec.measurement])
     for among, blocks, present in [
         ("groups", spec.equal_over_groups, result.groups),
         ("chains", spec.equal_over_chains, result.chains[1:]),
     ]:
-        if blocks and present:
-            parts.append(f"We held {joined([_BLOCKS[b] for b in blocks])} equal across {among}.")
+        held = [_BLOCKS[block] for block in blocks if has_error or block != "responses"]
+        if held and present:
+            parts.append(f"We held {joined(held)} equal across {among}.")
     if n_restrictions := len(spec.fixed) + len(spec.tied):
         parts.append(
             f"We imposed {counted(n_restrictions, 'further restriction')}, whose cells are marked "
@@ -226,6 +229,6 @@ def _indices(result: FitResult, works: Bibliography) -> str:
         parts.append(f"{against} {', and by '.join(tests)}.")
     if any(isinstance(model, PanelModel) and model.bootstrap for model in models):
         parts.append("Overall fit was tested by a parametric bootstrap of G².")
-    if any(model.flags for model in models):
+    if models[1:] and any(model.flags for model in models):
         parts.append("Models that were not usable took no part in the choice.")
     return sentences(*parts)

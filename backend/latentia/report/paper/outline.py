@@ -100,7 +100,7 @@ def outline(findings: Findings, n_classes: int | None) -> Outline:
         title, prose = followup_title(followup.spec), followup_prose(result, followup, names)
         method.add(title, prose.methods, [])
         found.add(title, prose.results, followup_exhibits(findings, followup))
-        warnings += [f"{title}. {warning}" for warning in prose.warnings]
+        warnings += [methods.sentences(f"{title}.", *prose.warnings)] * bool(prose.warnings)
         works.cited.update(prose.references)
     if n_others := len(findings.followups) - len(followups_of(findings, model)):
         warnings.append(f"This report leaves out {counted(n_others, 'follow-up')} of other models.")

@@ -76,7 +76,7 @@ def _why(result: FitResult, model: ClassModel, choice: Choice | None) -> str:
         )
         return sentences(chosen, reason + stop, other)
     if not result.models[1:]:
-        return f"Only the {title} was asked for."
+        return "No other model was fitted."
     if model is not suggested_model(result):
         return f"No choice of model was recorded. This report describes the {title}, on request."
     why = "BIC suggests" if "bic" in choices(result) else "is the only usable one"
@@ -107,7 +107,7 @@ def solution(result: FitResult, model: ClassModel, classes: list[LatentClass]) -
     }
     # Where the measurement differs, a state has no one profile.
     varies = isinstance(model, PanelModel) and len(model.responses) > 1
-    in_words = not varies and len(classes) <= _CLASSES_DESCRIBED
+    in_words = not varies and len(classes) <= _CLASSES_DESCRIBED and len(result.items) > 1
     parts = ["Shares are averages over the waves."] * is_panel
     for k, each in enumerate(classes):
         parts.append(f"{each.name} held {format_share(each.share)} of people")
@@ -178,8 +178,8 @@ def quality(result: FitResult, model: ClassModel) -> list[str]:
         n_pairs = len(result.items) * (len(result.items) - 1) // 2
         at_least = "At least " * (n_large == len(model.residuals) < n_pairs)
         count = f"{at_least}{counted(n_large, 'pair')}" if n_large else "No pair"
-        among = f"Among the {n_pairs:,} pairs of items, " if n_pairs > 1 else "Of the items, "
-        parts.append(f"{among}{count.lower()} had a large bivariate residual (p < .01).")
+        parts.append(f"{count} of items, out of {n_pairs:,}, had a large bivariate residual")
+        parts[-1] += " (p < .01)."
     if fit := model.table_fit:
         simple = not (result.spec.weight or result.spec.cluster)
         test = f", {_p(fit.g2_p)}" if fit.g2_p is not None and simple else ""
