@@ -1,5 +1,7 @@
 """The web application, put together."""
 
+from asyncio import Semaphore
+from latentia.server.files import EXPORTS_AT_ONCE
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -11,7 +13,7 @@ from latentia.server.folder import DataFolder
 from latentia.server.guard import Guard
 from latentia.server.pool import WorkerPool
 from latentia.server.problems import answer_errors
-from latentia.server.routes import analyses, comparisons, datasets, pages, panels, reports, session
+from latentia.server.routes import analyses, classes, comparisons, datasets, downloads, followups, pages, panels, reports, scores, session
 from latentia.server.schemas import Problem
 from latentia.server.settings import Settings
 
@@ -20,6 +22,7 @@ def create_app(folder: DataFolder, settings: Settings, hosts: set[str] | None) -
     """The caller must hold `folder.exclusive()`. `hosts` is as for `Guard`."""
     app = _routes()
     app.state.folder = folder
+    app.state.export_turns = Semaphore(EXPORTS_AT_ONCE)
     app.state.pool = WorkerPool(folder, settings.jobs, settings.workers)
     app.add_middleware(Guard, folder=folder, hosts=hosts, max_upload_mb=settings.max_upload_mb)
     answer_errors(app)
@@ -42,7 +45,8 @@ def _routes() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         lifespan=_run_workers,
     )
-    for module in (session, datasets, analyses, comparisons, panels, reports, pages):
+    fitting = session, datasets, analyses, followups, classes, comparisons, panels
+    for module in (*fitting, reports, downloads, scores, pages):
         app.include_router(module.router)
     return app
 

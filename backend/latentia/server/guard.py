@@ -15,6 +15,7 @@ from latentia.server.problems import problem
 
 PUBLIC_API = {"/api/health", "/api/openapi.json"}
 MAX_JSON_MB = 2
+MAX_EXHIBIT_MB = 16
 
 _RESPONSE_HEADERS = {
     "Cache-Control": "no-store",
@@ -53,13 +54,13 @@ class Guard:
         except HTTPException as refusal:
             response = problem(refusal.status_code, refusal.detail, refusal.headers)
             return await response(scope, receive, send)
-        if path == "/api/datasets":
+        if path == "/api/datasets" or path.endswith("/scores"):
             remedy = "Remove columns that you do not need, or raise LATENTIA_MAX_UPLOAD_MB."
             receive = _limited(request, receive, self._max_upload_mb, remedy)
+        elif path.startswith("/api/exports/"):
+            receive = _limited(request, receive, MAX_EXHIBIT_MB, "Export a smaller part.")
         else:
-            receive = _limited(
-                request, receive, MAX_JSON_MB, "Send data as a file, to /api/datasets."
-            )
+            receive = _limited(request, receive, MAX_JSON_MB, "Upload data as a file.")
         return await self._app(scope, receive, send)
 
     def _check_host(self, request: Request) -> None:

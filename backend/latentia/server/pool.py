@@ -8,7 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from multiprocessing.connection import Connection
 
+from latentia.analyses.results import Progress
+from latentia.server.tables import JobRow
 from latentia.server.folder import DataFolder
+from latentia.server.jobs import KINDS
 from latentia.server.queue import JobQueue, Lease
 from latentia.server.worker import READY, STOP, Failed, Finished, Task, Update, work
 
@@ -22,6 +25,7 @@ RESTART_PAUSE_SECONDS = 1.0
 # Why a job has to wait, by the state of the workers.
 _STARTING = "Starting the engine"
 _BUSY = "Waiting for a free worker"
+_AFTER = "Waiting for the fit, and for a free worker"
 _BROKEN = "The engine could not start, and is being tried again. The server's log says why"
 
 
@@ -35,7 +39,6 @@ class WorkerPool:
     def __init__(self, folder: DataFolder, n_processes: int, n_threads: int | None) -> None:
         self.queue = JobQueue(folder)
         self.reason_to_wait = _STARTING
-        self._folder = folder
         self._n_threads = n_threads
         self._wake_ups = [threading.Event() for _ in range(n_processes)]
         self._closing = threading.Event()
@@ -62,6 +65,14 @@ class WorkerPool:
         """Tell idle workers that the queue has a new job."""
         for wake_up in self._wake_ups:
             wake_up.set()
+
+    def progress_of(self, job: JobRow) -> Progress:
+        message = "Reading the data" if job.status == "running" else ""
+        progress = job.progress or Progress(fraction=0, message=message)
+        if job.status == "queued":
+            reason = _AFTER if job.after_id else self.reason_to_wait
+            return progress.model_copy(update={"message": reason})
+        return progress
 
     def _keep_worker(self, wake_up: threading.Event) -> None:
         while not self._closing.is_set():
@@ -98,6 +109,7 @@ class WorkerPool:
                 continue
             try:
                 self._run(worker, lease)
+                self.wake()  # Jobs may have been waiting for this one.
             except _WorkerLostError:
                 if not self._closing.is_set():
                     self.queue.record_crash(lease)
@@ -105,8 +117,7 @@ class WorkerPool:
                 raise
 
     def _run(self, worker: Connection, lease: Lease) -> None:
-        dataset_path = self._folder.dataset_path(lease.dataset_id)
-        _send(worker, Task(dataset_path, lease.spec, lease.test, self._n_threads))
+        _send(worker, Task(lease.compute, self._n_threads, KINDS[lease.kind].quiet_seconds))
         wanted = True
         while wanted and not self.queue.make_way(lease):
             match self._receive(worker):

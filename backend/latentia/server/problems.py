@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
-from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy.exc import IntegrityError, NoResultFound, OperationalError
 
 from latentia.errors import InputError
 from latentia.report.validation import describe_invalid
@@ -33,7 +33,8 @@ def answer_errors(app: FastAPI) -> None:
         return problem(422, describe_invalid(errors))
 
     @app.exception_handler(IntegrityError)
-    async def lost_race(request: Request, error: IntegrityError) -> Response:
+    @app.exception_handler(NoResultFound)
+    async def lost_race(request: Request, error: IntegrityError | NoResultFound) -> Response:
         return problem(409, "What this request refers to has just been deleted.")
 
     @app.exception_handler(OSError)

@@ -4,25 +4,27 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Update, select, update
+from sqlalchemy import ColumnElement, Update, case, select, update
 from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.orm import Session, aliased
 
-from latentia.analyses.results import FitResult, Progress
-from latentia.analyses.spec import Draws, FitSpec
+from latentia.analyses.results import Progress
+from latentia.analyses.spec import Draws
 from latentia.server.folder import DataFolder
-from latentia.server.tables import AnalysisRow, JobKind, JobRow, TestKind, new_id, now, tests_in
-from latentia.server.worker import Test
+from latentia.server.jobs import KINDS, Compute
+from latentia.server.tables import FRESH, UNFINISHED, JobKind, JobRow, TestKind, new_id, now
 
 LEASE = timedelta(seconds=60)
 MAX_CRASHES = 3
 # A stopped server is rarely a job's fault, but a job that exhausts the machine must end too.
 MAX_ATTEMPTS = 25
 
-_WAITING = select(JobRow.id).where(JobRow.status == "queued")
-# Each job stores the whole result, so two tests of one analysis must take turns.
-_sibling = aliased(JobRow)
-_BUSY = select(_sibling.analysis_id).where(_sibling.status == "running")
+_other = aliased(JobRow)
+_RANK = case({name: kind.rank for name, kind in KINDS.items()}, value=JobRow.kind)
+_TOO_EARLY = select(_other.id).where(_other.id == JobRow.after_id, _other.status != "done").exists()
+_WAITING = select(JobRow.id).where(JobRow.status == "queued", ~_TOO_EARLY)
+# Each job stores its subject's whole result, so two jobs of one subject must take turns.
+_BUSY = select(_other.subject_id).where(_other.status == "running")
 
 
 @dataclass(frozen=True)
@@ -31,23 +33,21 @@ class Lease:
 
     id: str
     job_id: str
-    analysis_id: str
-    dataset_id: str
-    spec: FitSpec
-    test: Test | None
+    kind: JobKind
+    subject_id: str
+    compute: Compute
 
 
 class JobQueue:
     def __init__(self, folder: DataFolder) -> None:
+        self._folder = folder
         self._transaction = folder.transaction
 
     def claim(self) -> Lease | None:
-        """Lease the oldest job that is waiting. Fits go first, and the slow BLRT last."""
+        """Lease the oldest job of the lowest rank that can run."""
         lease_id = new_id()
-        ready = _WAITING.where(JobRow.analysis_id.not_in(_BUSY))
-        first = ready.order_by(
-            JobRow.kind != "fit", JobRow.kind == "blrt", JobRow.created_at
-        ).limit(1)
+        ready = _WAITING.where(JobRow.subject_id.not_in(_BUSY))
+        first = ready.order_by(_RANK, JobRow.created_at).limit(1).correlate(None)
         with self._transaction() as db:
             _requeue(db, JobRow.leased_until < now())
             job = db.scalar(
@@ -59,18 +59,11 @@ class JobQueue:
             )
             if job is None:
                 return None
-            analysis = db.get_one(AnalysisRow, job.analysis_id)
-        result = analysis.result
-        test = Test(job.kind, result, job.draws) if result and job.draws else None
-        return Lease(lease_id, job.id, analysis.id, analysis.dataset_id, analysis.spec, test)
-
-    def request_test(self, analysis_id: str, kind: TestKind, draws: Draws) -> None:
-        """Queue a test of a finished fit, unless that very test is under way or done."""
-        with self._transaction() as db:
-            _request_test(db, analysis_id, kind, draws)
+            compute = KINDS[job.kind].prepare(db, self._folder, job)
+        return Lease(lease_id, job.id, job.kind, job.subject_id, compute)
 
     def renew(
-        self, lease: Lease, progress: Progress | None = None, result: FitResult | None = None
+        self, lease: Lease, progress: Progress | None = None, result: Any = None
     ) -> bool:
         """Extend the lease, and record any news. False means that the work is no longer wanted."""
         news = {"progress": progress} if progress else {}
@@ -78,26 +71,25 @@ class JobQueue:
             return _write(db, lease, result, leased_until=now() + LEASE, **news)
 
     def make_way(self, lease: Lease) -> bool:
-        """Put a bootstrap test back in the queue if quicker work waits. That costs no attempt."""
-        if lease.test is None:
+        """Put a resumable job back in the queue if quicker work waits. That costs no attempt."""
+        if not (rank := KINDS[lease.kind].rank):
             return False
-        own_bootstrap = (JobRow.kind == "bootstrap") & (JobRow.analysis_id == lease.analysis_id)
+        own = (JobRow.subject_id == lease.subject_id) & (rank > _RANK)
         with self._transaction() as db:
-            if not db.scalar(_WAITING.where((JobRow.kind == "fit") | own_bootstrap).limit(1)):
+            if not db.scalar(_WAITING.where((_RANK == 0) | own).limit(1)):
                 return False
             return _write(db, lease, None, status="queued", attempts=JobRow.attempts - 1)
 
-    def finish(self, lease: Lease, result: FitResult) -> None:
+    def finish(self, lease: Lease, result: Any) -> None:
         done = Progress(fraction=1, message="Done")
         with self._transaction() as db:
-            held = _write(db, lease, result, status="done", progress=done)
-            if held and lease.test is None:
-                for kind, draws in tests_in(lease.spec).items():
-                    _request_test(db, lease.analysis_id, kind, draws)
+            if _write(db, lease, result, status="done", progress=done):
+                KINDS[lease.kind].conclude(db, lease.subject_id)
 
     def fail(self, lease: Lease, error: str) -> None:
         with self._transaction() as db:
             _write(db, lease, None, status="failed", error=error)
+            _fail_orphans(db)
 
     def record_crash(self, lease: Lease) -> None:
         """The worker died. Try again, unless this job keeps doing that."""
@@ -117,34 +109,29 @@ class JobQueue:
         with self._transaction() as db:
             _requeue(db)
 
-    def cancel(self, analysis_id: str, *kinds: JobKind) -> None:
+    def cancel(self, subject_id: str, *kinds: JobKind) -> None:
+        """With the jobs that were to come after them."""
+        ids = select(_other.id).where(_other.subject_id == subject_id, _other.kind.in_(kinds))
         with self._transaction() as db:
             db.execute(
                 update(JobRow)
-                .where(JobRow.analysis_id == analysis_id, JobRow.kind.in_(kinds))
-                .where(JobRow.status.in_(["queued", "running"]))
+                .where(JobRow.id.in_(ids) | JobRow.after_id.in_(ids))
+                .where(JobRow.status.in_(UNFINISHED))
                 .values(status="cancelled")
             )
 
 
-def _write(db: Session, lease: Lease, result: FitResult | None, **changes: Any) -> bool:
+def _write(db: Session, lease: Lease, result: Any, **changes: Any) -> bool:
     held = db.scalar(_running(_held(lease)).values(changes).returning(JobRow.id))
-    if held and result:
-        analysis = update(AnalysisRow).where(AnalysisRow.id == lease.analysis_id)
-        db.execute(analysis.values(result=result, revision=AnalysisRow.revision + 1))
+    if held and result is not None:
+        KINDS[lease.kind].store(db, lease.subject_id, result)
     return held is not None
 
 
-def _request_test(db: Session, analysis_id: str, kind: TestKind, draws: Draws) -> None:
-    fresh = {"status": "queued", "attempts": 0, "crashes": 0, "progress": None, "error": None}
-    job = insert(JobRow).values(analysis_id=analysis_id, kind=kind, draws=draws)
-    db.execute(
-        job.on_conflict_do_update(
-            index_elements=[JobRow.analysis_id, JobRow.kind],
-            set_={**fresh, "draws": job.excluded.draws},
-            where=(JobRow.draws != job.excluded.draws) | JobRow.status.in_(["failed", "cancelled"]),
-        )
-    )
+def _fail_orphans(db: Session) -> None:
+    failed = select(_other.id).where(_other.status == "failed")
+    orphans = update(JobRow).where(JobRow.status == "queued", JobRow.after_id.in_(failed))
+    db.execute(orphans.values(status="failed", error="The analysis that it follows has failed."))
 
 
 def _held(lease: Lease) -> ColumnElement[bool]:
@@ -161,3 +148,4 @@ def _requeue(db: Session, *conditions: ColumnElement[bool]) -> None:
     exhausted = interrupted.where(JobRow.attempts >= MAX_ATTEMPTS)
     db.execute(exhausted.values(status="failed", error=error))
     db.execute(interrupted.values(status="queued", progress=None))
+    _fail_orphans(db)

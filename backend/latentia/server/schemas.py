@@ -7,12 +7,15 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_vali
 from pydantic_core import PydanticSerializationError
 
 from latentia.analyses.compare import Comparison
+from latentia.analyses.findings import FollowupResult
+from latentia.analyses.followups.spec import FollowupSpec
+from latentia.data.reading import Reading
 from latentia.analyses.panel.recipes import RecipeName
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import Progress
 from latentia.analyses.spec import MAX_DRAWS, Draws
 from latentia.analyses.variants import By, PanelBy
-from latentia.api.choice import Choice
+from latentia.analyses.choice import Choice
 from latentia.api.kinds import AnyResult, AnySpec
 from latentia.api.settings import DEFAULT_DRAWS
 from latentia.data.codebook import Codebook
@@ -24,6 +27,7 @@ from latentia.report.fit_table import FitTable
 from latentia.server.tables import Status
 
 Figure = dict[str, Any]
+ClassName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 
 
 class Problem(BaseModel):
@@ -70,6 +74,7 @@ class DatasetSummary(BaseModel):
 
 class DatasetDetail(DatasetSummary):
     codebook: Codebook = Field(description="With the stored edits. Its counts are of all rows.")
+    overrides: Reading = Field(description="Those that came with the upload.")
     blocks: list[Block]
     notes: list[Note] = Field(description="Those of the codebook, with their kinds.")
 
@@ -114,6 +119,28 @@ class AnalysisSummary(AnalysisStatus):
 
 class AnalysisDetail(AnalysisSummary):
     result: AnyResult | None = Field(description="Until it is done, the models finished so far.")
+
+
+class Rerun(AnalysisDetail):
+    note: str | None = Field(description="If another version of Latentia made the spec file.")
+
+
+class FollowupDetail(BaseModel):
+    id: str
+    analysis_id: str
+    created_at: datetime
+    title: str
+    spec: FollowupSpec = Field(description="With the stored edits, and the method, filled in.")
+    status: Status
+    progress: Progress
+    error: str | None = Field(description="Why it failed.")
+    result: FollowupResult | None = Field(description="Null until it is done, or if not asked for.")
+
+
+class ExhibitInfo(BaseModel):
+    name: str = Field(description="Its file name, without the extension.")
+    title: str
+    formats: list[str] = Field(description="The extensions with which it can be downloaded.")
 
 
 class ComparisonMember(AnalysisSummary):
@@ -164,6 +191,52 @@ class NewSelection(PanelSelection, RequestBody):
 class NewAnalysis(RequestBody):
     dataset_id: str
     spec: AnySpec
+    followups: list[FollowupSpec] = Field(default=[], description="To run when the fit ends.")
+    class_names: dict[str, list[ClassName]] = Field(default={}, description="By number of classes.")
+    choice: Choice | None = None
+
+
+class NewRerun(RequestBody):
+    dataset_id: str
+    archive: dict[str, Any] = Field(description="What a spec file holds, or a plain spec.")
+
+
+class NewReference(RequestBody):
+    reference: int = Field(description="The number of the class to compare with.")
+
+
+class FollowupView(RequestBody):
+    """Both are for predictors. Neither is stored."""
+
+    reference: int | None = Field(default=None, description="The class to compare with.")
+    values: dict[str, float | str] = Field(
+        default={}, description="By predictor. The others stay at their means or shares."
+    )
+
+
+class NewOrder(RequestBody):
+    order: list[int] = Field(description="The present class numbers, in their new order.")
+
+
+class NewRows(RequestBody):
+    rows: list[dict[str, str | int | float | None]] = Field(
+        min_length=1, description="Each by column. An answer that is left out or null is missing."
+    )
+    id_column: str | None = None
+    missing: list[str] = Field(default=[], description="Further codes that mean 'no answer'.")
+
+
+class NewRowsWithModel(NewRows):
+    model: dict[str, Any] = Field(description="What the file of a saved model holds.")
+
+
+class ScoredRows(BaseModel):
+    rows: list[dict[str, str | int | float | None]] = Field(description="One for each row sent.")
+
+
+class NewFigure(RequestBody):
+    figure: Figure
+    print_style: bool = Field(default=False, description="In greys, with dashes and patterns.")
 
 
 class NewPreview(RequestBody):
@@ -202,6 +275,6 @@ class NewComparison(RequestBody):
 
 
 class ClassNames(RequestBody):
-    names: list[Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]] = Field(
+    names: list[ClassName] = Field(
         description="One for each class, in order. An empty name leaves its class unnamed."
     )

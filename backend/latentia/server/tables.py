@@ -2,11 +2,12 @@
 
 import secrets
 from datetime import UTC, datetime
-from typing import Any, ClassVar, Literal, get_args
+from typing import Any, ClassVar, Literal, TypeVar, get_args
 
 from pydantic import TypeAdapter
 from sqlalchemy import (
     JSON,
+    Computed,
     DateTime,
     Dialect,
     Enum,
@@ -16,21 +17,27 @@ from sqlalchemy import (
     UniqueConstraint,
     func,
     select,
+    update,
 )
-from sqlalchemy.orm import DeclarativeBase, Mapped, column_property, mapped_column, relationship
+from sqlalchemy.orm import Session, aliased, DeclarativeBase, Mapped, column_property, mapped_column, relationship
 
+from latentia.analyses.findings import FollowupResult
+from latentia.analyses.followups.spec import FollowupSpec
 from latentia.analyses.results import FitResult, Progress
 from latentia.analyses.spec import Draws, FitSpec
-from latentia.api.choice import Choice
+from latentia.analyses.choice import Choice
 from latentia.api.kinds import AnyResult, AnySpec
 from latentia.data.codebook import Codebook
 from latentia.data.edits import Edits
+from latentia.data.reading import Reading
 
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
 TestKind = Literal["blrt", "bootstrap"]  # the jobs that can follow a fit
-JobKind = Literal["fit", TestKind]
+JobKind = Literal["fit", TestKind, "followup"]
 TokenKind = Literal["api", "link", "session"]
 
+UNFINISHED: list[Status] = ["queued", "running"]
+FRESH = {"status": "queued", "attempts": 0, "crashes": 0, "progress": None, "error": None}  # of a job
 _URGENCY: list[Status] = ["running", "queued", "failed", "cancelled", "done"]
 
 
@@ -80,7 +87,16 @@ class Row(DeclarativeBase):
     created_at: Mapped[datetime] = mapped_column(Moment, default=now)
 
 
-def _belongs_to(table: str) -> Mapped[str]:
+Stored = TypeVar("Stored", bound=Row)
+
+
+def locked(db: Session, table: type[Stored], id: str) -> Stored:
+    """A row to read and then change. SQLite takes its lock at a write, so this begins with one."""
+    db.execute(update(table).filter_by(id=id).values(created_at=table.created_at))
+    return db.get_one(table, id)
+
+
+def _belongs_to(table: str) -> Mapped[Any]:
     return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), index=True)
 
 
@@ -100,12 +116,16 @@ class TokenRow(Row):
 
 
 class JobRow(Row):
-    """The queue. It is apart from the analyses so that a heartbeat does not rewrite a result."""
+    """The queue. It is apart from the subjects so that a heartbeat does not rewrite a result."""
 
     __tablename__ = "jobs"
-    __table_args__ = (UniqueConstraint("analysis_id", "kind"),)
+    __table_args__ = (UniqueConstraint("subject_id", "kind"),)
 
-    analysis_id: Mapped[str] = _belongs_to("analyses")
+    # One of these is its subject. Each has a key of its own, so that jobs go with their subjects.
+    analysis_id: Mapped[str | None] = _belongs_to("analyses")
+    followup_id: Mapped[str | None] = _belongs_to("followups")
+    subject_id: Mapped[str] = mapped_column(Computed("coalesce(analysis_id, followup_id)"))
+    after_id: Mapped[str | None] = _belongs_to("jobs")  # a job that must be done first
     kind: Mapped[JobKind] = mapped_column(Enum(*get_args(JobKind), length=16), default="fit")
     draws: Mapped[Draws | None] = mapped_column(JSON(none_as_null=True))
     status: Mapped[Status] = mapped_column(
@@ -142,6 +162,7 @@ class AnalysisRow(Row):
     job: Mapped[JobRow] = _job_of_kind("fit")
     blrt_job: Mapped[JobRow | None] = _job_of_kind("blrt")
     bootstrap_job: Mapped[JobRow | None] = _job_of_kind("bootstrap")
+    n_awaited: ClassVar[Mapped[int]]  # unfinished follow-ups that were asked for before its fit ended
 
     @property
     def last_job(self) -> JobRow:
@@ -153,7 +174,19 @@ class AnalysisRow(Row):
     @property
     def status(self) -> Status:
         between_jobs = self.last_job is not self.job and self.last_job.status == "queued"
-        return "running" if between_jobs else self.last_job.status
+        following_up = self.job.status == "done" and self.n_awaited
+        return "running" if between_jobs or following_up else self.last_job.status
+
+
+class FollowupRow(Row):
+    __tablename__ = "followups"
+
+    analysis_id: Mapped[str] = _belongs_to("analyses")
+    # Its `reference` can change without a refit, and then differs from that of the result.
+    spec: Mapped[FollowupSpec] = mapped_column(Document(FollowupSpec))
+    result: Mapped[FollowupResult | None] = mapped_column(Document(FollowupResult))
+
+    job: Mapped[JobRow] = relationship(lazy="joined")
 
 
 class DatasetRow(Row):
@@ -166,6 +199,7 @@ class DatasetRow(Row):
     n_rows: Mapped[int]
     n_columns: Mapped[int]
     simulated: Mapped[bool]
+    overrides: Mapped[Reading] = mapped_column(Document(Reading), default=Reading())
     # Defaults for new analyses. The codebook and the cells stay as they were read.
     edits: Mapped[Edits] = mapped_column(Document(Edits), default=Edits(), deferred=True)
     codebook: Mapped[Codebook] = mapped_column(Document(Codebook), deferred=True)
@@ -173,6 +207,14 @@ class DatasetRow(Row):
     n_analyses: ClassVar[Mapped[int]]
 
 
+_fit, _awaited = aliased(JobRow), aliased(JobRow)
+AnalysisRow.n_awaited = column_property(
+    select(func.count())
+    .where(_fit.analysis_id == AnalysisRow.id, _awaited.after_id == _fit.id)
+    .where(_awaited.status.in_(UNFINISHED))
+    .correlate(AnalysisRow)
+    .scalar_subquery()
+)
 DatasetRow.n_analyses = column_property(
     select(func.count()).where(AnalysisRow.dataset_id == DatasetRow.id).scalar_subquery()
 )

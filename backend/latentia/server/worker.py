@@ -12,52 +12,40 @@ import os
 import signal
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from latentia.errors import InputError
 
 if TYPE_CHECKING:
-    from latentia.analyses.progress import Listener
-    from latentia.analyses.results import FitResult, Progress
-    from latentia.analyses.spec import Draws, FitSpec
-    from latentia.data.dataset import Dataset
+    from latentia.analyses.results import Progress
 
 log = logging.getLogger(__name__)
 
 READY, STOP = "ready", "stop"
-DRAWS_SECONDS = 0.5  # between updates of a test: storing the result can cost more than a draw
 
-
-@dataclass
-class Test:
-    """A job that follows the fit: what it goes on from, and how far."""
-
-    kind: str
-    result: FitResult
-    draws: Draws
+Report = Callable[["Progress", Any], None]  # hears the result so far, if any. Raises to cancel
 
 
 @dataclass
 class Task:
-    dataset_path: Path
-    spec: FitSpec
-    test: Test | None  # If given, the task is this test and not the fit.
+    compute: Callable[[int | None, Report], Any]  # given the number of threads. It must pickle
     workers: int | None
+    quiet_seconds: float  # between updates
 
 
 @dataclass
 class Update:
     progress: Progress
-    result: FitResult | None  # Sent only when it has changed.
+    result: Any  # Sent only when it has changed.
 
 
 @dataclass
 class Finished:
-    result: FitResult
+    result: Any
 
 
 @dataclass
@@ -98,20 +86,18 @@ def work(server: Connection) -> None:
 
 
 def _run(task: Task, server: Connection) -> Finished | Failed:
-    from latentia.data.dataset import Dataset
-
     revision_sent, next_due = None, 0.0
 
-    def report(progress: Progress, result: FitResult) -> None:
+    def report(progress: Progress, result: Any) -> None:
         nonlocal revision_sent, next_due
         if server.poll():
             raise _StoppedError
-        if task.test is None or time.monotonic() > next_due:
+        if time.monotonic() >= next_due:
             server.send(Update(progress, result if progress.revision != revision_sent else None))
-            revision_sent, next_due = progress.revision, time.monotonic() + DRAWS_SECONDS
+            revision_sent, next_due = progress.revision, time.monotonic() + task.quiet_seconds
 
     try:
-        return Finished(_compute(task, Dataset.load(task.dataset_path), report))
+        return Finished(task.compute(task.workers, report))
     except (_StoppedError, ConnectionError):
         return Failed("The analysis was stopped.")
     except InputError as error:
@@ -124,16 +110,3 @@ def _run(task: Task, server: Connection) -> Finished | Failed:
             f"The analysis met an unexpected {type(error).__name__}. "
             "The server's log has the details."
         )
-
-
-def _compute(task: Task, dataset: Dataset, report: Listener) -> FitResult:
-    from latentia.analyses.blrt import run_blrt, run_bootstrap
-    from latentia.analyses.fit import run_fit
-    from latentia.analyses.panel.results import PanelResult
-
-    match task.test:
-        case Test("bootstrap", PanelResult() as result, int(draws)):
-            return run_bootstrap(dataset, result, draws, task.workers, report)
-        case Test(_, result, draws):
-            return run_blrt(dataset, result, draws, task.workers, report)
-    return run_fit(dataset, task.spec, task.workers, report)

@@ -1,5 +1,6 @@
-"""What a route can ask for. Data sets and analyses are reached only through these checks."""
+"""What a route can ask for. Stored things are reached only through these checks."""
 
+from collections.abc import AsyncIterator, Iterable
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, HTTPException, Request
@@ -13,7 +14,10 @@ from latentia.data.edits import Edits
 from latentia.errors import InputError
 from latentia.server.folder import DataFolder
 from latentia.server.pool import WorkerPool
-from latentia.server.tables import AnalysisRow, DatasetRow
+from latentia.server.tables import AnalysisRow, DatasetRow, FollowupRow
+from latentia.analyses.results import FitResult
+from latentia.analyses.findings import Findings
+from latentia.server.followups import result_of
 
 Spec = TypeVar("Spec", bound=Edits)
 
@@ -36,6 +40,13 @@ async def _user_id(request: Request) -> str:
     return user_id
 
 
+async def _take_turn(request: Request) -> AsyncIterator[None]:
+    """Waiting here holds none of the threads that other requests need."""
+    async with request.app.state.export_turns:
+        yield
+
+
+heavy = Depends(_take_turn, scope="function")
 Folder = Annotated[DataFolder, Depends(_folder)]
 Pool = Annotated[WorkerPool, Depends(_pool)]
 UserId = Annotated[str, Depends(_user_id)]
@@ -76,6 +87,30 @@ def find_outline(folder: Folder, user_id: UserId, id: str) -> AnalysisRow:
     return _find(folder, visible_outlines(user_id), id)
 
 
+def find_followup(folder: Folder, user_id: UserId, id: str, followup_id: str) -> FollowupRow:
+    query = _followups_of(find_outline(folder, user_id, id)).filter_by(id=followup_id)
+    with folder.transaction() as db:
+        if row := db.scalar(query):
+            return row
+    raise HTTPException(404, f"There is no follow-up '{followup_id}'. It may have been deleted.")
+
+
+def list_followups(folder: DataFolder, analysis: AnalysisRow, results: bool) -> list[FollowupRow]:
+    """Those of an analysis that has been found already, oldest first."""
+    query = _followups_of(analysis).order_by(FollowupRow.created_at)
+    with folder.transaction() as db:
+        return list(db.scalars(query if results else query.options(defer(FollowupRow.result))))
+
+
+def load_findings(
+    folder: DataFolder, analysis: AnalysisRow, followups: Iterable[FollowupRow] = ()
+) -> Findings:
+    """With those of the follow-ups that are done."""
+    dataset = load_dataset(folder, analysis.dataset_id)
+    done = [found for row in followups if (found := result_of(row))]
+    return Findings(dataset, find_result(analysis), done, analysis.class_names, analysis.choice)
+
+
 def load_dataset(folder: DataFolder, dataset_id: str) -> Dataset:
     """The answers of a data set that has been found already."""
     return Dataset.load(folder.dataset_path(dataset_id))
@@ -104,6 +139,10 @@ def require_panel(analysis: AnalysisRow, purpose: str) -> None:
         )
 
 
+def _followups_of(analysis: AnalysisRow) -> Select[FollowupRow]:
+    return select(FollowupRow).filter_by(analysis_id=analysis.id)
+
+
 def _find(folder: DataFolder, analyses: Select[AnalysisRow], id: str) -> AnalysisRow:
     with folder.transaction() as db:
         if row := db.scalar(analyses.where(AnalysisRow.id == id)):
@@ -114,3 +153,27 @@ def _find(folder: DataFolder, analyses: Select[AnalysisRow], id: str) -> Analysi
 FoundDataset = Annotated[DatasetRow, Depends(find_dataset)]
 FoundAnalysis = Annotated[AnalysisRow, Depends(find_analysis)]
 FoundOutline = Annotated[AnalysisRow, Depends(find_outline)]
+FoundFollowup = Annotated[FollowupRow, Depends(find_followup)]
+
+
+def find_result(analysis: FoundAnalysis) -> FitResult:
+    if analysis.result is None:
+        raise HTTPException(409, "This analysis has no models yet. Ask again when it has some.")
+    return analysis.result
+
+
+def find_result_with_model(analysis: FoundAnalysis, k: int) -> FitResult:
+    result = analysis.result
+    if result and any(model.n_classes == k and model.class_shares for model in result.models):
+        return result
+    raise HTTPException(404, f"This analysis has no fitted {k}-class model.")
+
+
+def _model_findings(folder: Folder, analysis: FoundAnalysis, k: int) -> Findings:
+    find_result_with_model(analysis, k)
+    return load_findings(folder, analysis)
+
+
+Result = Annotated[FitResult, Depends(find_result)]
+ResultWithModel = Annotated[FitResult, Depends(find_result_with_model)]
+ModelFindings = Annotated[Findings, Depends(_model_findings)]

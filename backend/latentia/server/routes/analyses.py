@@ -5,10 +5,16 @@ from sqlalchemy import delete, update
 
 from latentia.analyses.results import Progress
 from latentia.analyses.spec import Draws, FitSpec
-from latentia.api.choice import Choice
+from latentia.analyses.choice import Choice
+from latentia.api.archive import Archive, load_archive
+from latentia.api.settings import readable_errors
+from latentia.server.followups import request_followup
+from latentia.server.later_edits import with_later_edits
+from latentia.server.schemas import NewRerun, Rerun
 from latentia.api.kinds import check_analysis
 from latentia.report.classes import fitted_model
 from latentia.server.folder import DataFolder
+from latentia.server.jobs import request_test
 from latentia.server.pool import WorkerPool
 from latentia.server.routes.access import (
     Folder,
@@ -35,7 +41,7 @@ from latentia.server.schemas import (
     NewBootstrap,
     NewChoice,
 )
-from latentia.server.tables import AnalysisRow, DatasetRow, JobRow, TestKind, tests_in
+from latentia.server.tables import AnalysisRow, DatasetRow, JobRow, TestKind, UNFINISHED, tests_in
 
 router = APIRouter(prefix="/api/analyses", tags=["analyses"], dependencies=[bearer_token])
 
@@ -47,9 +53,21 @@ def start_analysis(
     """Queue an analysis, with any stored edits that it omits. A bad spec is refused at once."""
     dataset = find_dataset(folder, user_id, request.dataset_id)
     spec = with_stored_edits(request.spec, dataset)
-    check_analysis(load_dataset(folder, dataset.id), spec)
-    analysis_id = queue_analysis(folder, pool, user_id, dataset, spec)
-    return get_analysis(pool, find_analysis(folder, user_id, analysis_id))
+    followups = [with_later_edits(each, spec, dataset) for each in request.followups]
+    with readable_errors():
+        plan = Archive(
+            spec=spec, followups=followups, class_names=request.class_names, choice=request.choice
+        )
+    return _start(folder, pool, user_id, dataset.id, plan)
+
+
+@router.post("/from-archive", status_code=201)
+def rerun_analysis(folder: Folder, pool: Pool, user_id: UserId, request: NewRerun) -> Rerun:
+    """Queue all that a spec file holds, if these are its data. Stored edits play no part."""
+    dataset = find_dataset(folder, user_id, request.dataset_id)
+    archive = load_archive(request.archive)
+    started = _start(folder, pool, user_id, dataset.id, archive)
+    return Rerun(**dict(started), note=archive.version_note())
 
 
 @router.get("")
@@ -76,15 +94,15 @@ def get_status(pool: Pool, analysis: FoundOutline) -> AnalysisStatus:
     blrt, bootstrap = analysis.blrt_job, analysis.bootstrap_job
     return AnalysisStatus(
         status=analysis.status,
-        progress=_progress(pool, analysis.last_job),
+        progress=pool.progress_of(analysis.last_job),
         error=analysis.last_job.error,
         revision=analysis.revision,
         blrt_status=blrt.status if blrt else None,
-        blrt_progress=_progress(pool, blrt) if blrt else None,
+        blrt_progress=pool.progress_of(blrt) if blrt else None,
         blrt_error=blrt.error if blrt else None,
         blrt_draws=blrt.draws if blrt else None,
         bootstrap_status=bootstrap.status if bootstrap else None,
-        bootstrap_progress=_progress(pool, bootstrap) if bootstrap else None,
+        bootstrap_progress=pool.progress_of(bootstrap) if bootstrap else None,
         bootstrap_error=bootstrap.error if bootstrap else None,
         bootstrap_draws=bootstrap.draws if bootstrap else None,
     )
@@ -94,7 +112,7 @@ def get_status(pool: Pool, analysis: FoundOutline) -> AnalysisStatus:
 def cancel_analysis(
     folder: Folder, pool: Pool, user_id: UserId, analysis: FoundOutline
 ) -> AnalysisDetail:
-    """Stop an analysis and its bootstrap tests, and keep what they have finished."""
+    """Stop all that its status waits for and its bootstrap tests. Keep what is finished."""
     pool.queue.cancel(analysis.id, "fit", "blrt", "bootstrap")
     return get_analysis(pool, find_analysis(folder, user_id, analysis.id))
 
@@ -115,7 +133,7 @@ def start_blrt(
     request: NewBlrt | None = None,
 ) -> AnalysisStatus:
     """Run the bootstrap test, going on from any draws so far. Asking twice changes nothing."""
-    _request_test(pool, analysis, "blrt", (request or NewBlrt()).draws)
+    _request_test(folder, pool, analysis, "blrt", (request or NewBlrt()).draws)
     return get_status(pool, find_outline(folder, user_id, analysis.id))
 
 
@@ -138,7 +156,7 @@ def start_bootstrap(
 ) -> AnalysisStatus:
     """Bootstrap a panel's G², going on from any draws so far. Asking twice changes nothing."""
     require_panel(analysis, "The bootstrap of G²")
-    _request_test(pool, analysis, "bootstrap", (request or NewBootstrap()).draws)
+    _request_test(folder, pool, analysis, "bootstrap", (request or NewBootstrap()).draws)
     return get_status(pool, find_outline(folder, user_id, analysis.id))
 
 
@@ -168,14 +186,28 @@ def withdraw_choice(folder: Folder, analysis: FoundOutline) -> None:
 
 
 def queue_analysis(
-    folder: DataFolder, pool: WorkerPool, user_id: str, dataset: DatasetRow, spec: FitSpec
+    folder: DataFolder, pool: WorkerPool, user_id: str, dataset_id: str, plan: Archive
 ) -> str:
     """Returns the new analysis's ID."""
-    analysis = AnalysisRow(dataset_id=dataset.id, owner_id=user_id, spec=spec, job=JobRow())
+    decided = {"spec": plan.spec, "class_names": plan.class_names, "choice": plan.choice}
+    analysis = AnalysisRow(dataset_id=dataset_id, owner_id=user_id, job=JobRow(), **decided)
     with folder.transaction() as db:
         db.add(analysis)
+        db.flush()
+        for followup in plan.followups:
+            request_followup(db, analysis, followup)
     pool.wake()
     return analysis.id
+
+
+def _start(
+    folder: DataFolder, pool: WorkerPool, user_id: str, dataset_id: str, plan: Archive
+) -> AnalysisDetail:
+    dataset = load_dataset(folder, dataset_id)
+    plan.check(dataset)
+    check_analysis(dataset, plan.spec)
+    analysis_id = queue_analysis(folder, pool, user_id, dataset_id, plan)
+    return get_analysis(pool, find_analysis(folder, user_id, analysis_id))
 
 
 def summarise(pool: WorkerPool, analysis: AnalysisRow) -> AnalysisSummary:
@@ -190,24 +222,18 @@ def summarise(pool: WorkerPool, analysis: AnalysisRow) -> AnalysisSummary:
     )
 
 
-def _request_test(pool: WorkerPool, analysis: AnalysisRow, kind: TestKind, draws: Draws) -> None:
+def _request_test(folder: DataFolder, pool: WorkerPool, analysis: AnalysisRow, kind: TestKind, draws: Draws) -> None:
     require_fit(analysis, "A bootstrap test")
-    if analysis.status == "running" and tests_in(analysis.spec).get(kind, draws) != draws:
+    is_testing = analysis.last_job.status in UNFINISHED
+    if is_testing and tests_in(analysis.spec).get(kind, draws) != draws:
         raise HTTPException(
             409,
             "This analysis is still running the bootstrap test that its spec asks for. "
             "Wait for that test, or cancel it, before asking for other draws.",
         )
-    pool.queue.request_test(analysis.id, kind, draws)
+    with folder.transaction() as db:
+        request_test(db, analysis.id, kind, draws)
     pool.wake()
-
-
-def _progress(pool: WorkerPool, job: JobRow) -> Progress:
-    message = "Reading the data" if job.status == "running" else ""
-    progress = job.progress or Progress(fraction=0, message=message)
-    if job.status == "queued":
-        return progress.model_copy(update={"message": pool.reason_to_wait})
-    return progress
 
 
 def _store_choice(folder: DataFolder, analysis: AnalysisRow, choice: Choice | None) -> None:

@@ -12,6 +12,7 @@ from fastapi import APIRouter, Depends, HTTPException
 from latentia.analyses.compare import MAX_FITS, Comparison, check_count, compare
 from latentia.analyses.labels import labels
 from latentia.analyses.variants import By, PanelBy, fingerprint
+from latentia.api.archive import Archive
 from latentia.api.kinds import runnable_variants
 from latentia.errors import InputError
 from latentia.server.folder import DataFolder
@@ -59,6 +60,7 @@ def get_comparison(folder: Folder, pool: Pool, user_id: UserId, id: str) -> Comp
     names = labels(dataset.codebook, [member.spec for member in members])
     running = any(member.job.status in ("queued", "running") for member in members)
     done = tuple(member.id for member in members if member.job.status == "done")
+    orders = repr([member.spec.class_order for member in members])
     ready = not running and len(done) > 1
     return ComparisonDetail(
         id=id,
@@ -69,7 +71,7 @@ def get_comparison(folder: Folder, pool: Pool, user_id: UserId, id: str) -> Comp
             for member, name in zip(members, names, strict=True)
         ],
         compared_ids=list(done) if ready else [],
-        comparison=_compare(folder, user_id, dataset.id, done) if ready else None,
+        comparison=_compare(folder, user_id, dataset.id, done, orders) if ready else None,
     )
 
 
@@ -111,13 +113,13 @@ def _start_variants(
         }
         return [
             reusable.get(fingerprint(dataset.codebook, spec))
-            or queue_analysis(folder, pool, user_id, dataset, spec)
+            or queue_analysis(folder, pool, user_id, dataset.id, Archive(spec=spec))
             for spec in specs
         ]
 
 
 @lru_cache(maxsize=16)
-def _compare(folder: DataFolder, user_id: str, dataset_id: str, ids: tuple[str, ...]) -> Comparison:
-    """It classifies every row with every model, and a finished fit's models never change."""
+def _compare(folder: DataFolder, user_id: str, dataset_id: str, ids: tuple[str, ...], _orders: str) -> Comparison:
+    """It classifies every row with every model, and only their order can change after a fit."""
     results = [find_analysis(folder, user_id, id).result for id in ids]
     return compare(load_dataset(folder, dataset_id), list(filter(None, results)))

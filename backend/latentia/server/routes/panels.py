@@ -1,6 +1,6 @@
 """What only panels have. Modules that load numba are imported late, for a quick start."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 
 from latentia.analyses.panel.recipes import RECIPES
 from latentia.analyses.panel.results import NestedTest, PanelResult, Preview
@@ -23,7 +23,8 @@ from latentia.server.routes.access import (
     require_panel,
     with_stored_edits,
 )
-from latentia.server.routes.reports import CsvResponse, ResultWithModel
+from latentia.server.files import attachment, documented
+from latentia.server.routes.access import ResultWithModel, heavy
 from latentia.server.schemas import ModelAddress, NewNestedTest, NewPreview, RecipeInfo
 from latentia.server.tables import AnalysisRow
 
@@ -75,7 +76,7 @@ def get_nested_test(folder: Folder, user_id: UserId, request: NewNestedTest) -> 
     return nested_test(load_dataset(folder, first.dataset_id), *models)
 
 
-@router.get("/analyses/{id}/models/{k}/recruitment.csv", response_class=CsvResponse)
+@router.get("/analyses/{id}/models/{k}/recruitment.csv", dependencies=[heavy], **documented("csv"))
 def export_recruitment(
     folder: Folder,
     analysis: FoundAnalysis,
@@ -84,7 +85,7 @@ def export_recruitment(
     layout: Layout = "wide",
     by: Unit = "person",
     id_column: str | None = None,
-) -> CsvResponse:
+) -> Response:
     """Posterior probabilities by wave, pair of adjacent waves and chain, and the likeliest path."""
     from latentia.analyses.panel.recruitment import recruitment
 
@@ -92,9 +93,7 @@ def export_recruitment(
     assert isinstance(result, PanelResult)
     dataset = load_dataset(folder, analysis.dataset_id)
     table = recruitment(dataset, result, k, layout, by, id_column or None)
-    name = f"recruitment-{k}-{layout}-by-{by}.csv"
-    download = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return CsvResponse(csv_chunks(table), headers=download)
+    return attachment(csv_chunks(table), f"recruitment-{k}-{layout}-by-{by}", "csv")
 
 
 def _model(analysis: AnalysisRow, address: ModelAddress) -> tuple[PanelResult, int]:

@@ -1,4 +1,4 @@
-"""Tables, figures, names and exports of an analysis's models, and of comparisons."""
+"""Tables and figures of an analysis's models, and of comparisons."""
 
 import json
 from contextlib import suppress
@@ -34,6 +34,7 @@ from latentia.server.routes.access import (
     find_dataset,
     load_dataset,
     require_panel,
+    Result, ResultWithModel, find_result, find_result_with_model,
 )
 from latentia.server.routes.comparisons import ComparedAnalyses, FinishedComparison
 from latentia.server.schemas import ClassNames, Figure, Report
@@ -41,23 +42,6 @@ from latentia.server.tables import AnalysisRow
 
 router = APIRouter(prefix="/api", tags=["reports"], dependencies=[bearer_token])
 _analyses = APIRouter(prefix="/analyses/{id}")
-
-
-def _result(analysis: FoundAnalysis) -> FitResult:
-    if analysis.result is None:
-        raise HTTPException(409, "This analysis has no models yet. Ask again when it has some.")
-    return analysis.result
-
-
-def _result_with_model(analysis: FoundAnalysis, k: int) -> FitResult:
-    result = analysis.result
-    if result and any(model.n_classes == k and model.class_shares for model in result.models):
-        return result
-    raise HTTPException(404, f"This analysis has no fitted {k}-class model.")
-
-
-Result = Annotated[FitResult, Depends(_result)]
-ResultWithModel = Annotated[FitResult, Depends(_result_with_model)]
 
 
 @_analyses.get("/report")
@@ -130,63 +114,9 @@ def get_pair(
         require_panel(each, "A table of two models")
     if other.dataset_id != analysis.dataset_id:
         raise InputError("These analyses are of different data sets. Compare those of one.")
-    other_result = _result_with_model(other, other_k)
+    other_result = find_result_with_model(other, other_k)
     comparison = compare(load_dataset(folder, analysis.dataset_id), [result, other_result])
     return pair_table(comparison, [(result, k), (other_result, other_k)])
-
-
-@_analyses.put("/models/{k}/names", dependencies=[Depends(_result_with_model)])
-def name_classes(folder: Folder, analysis: FoundAnalysis, k: int, body: ClassNames) -> ClassNames:
-    """Name the classes of one model."""
-    if len(body.names) != k:
-        raise InputError(
-            f"The {k}-class model needs one name for each class, but got {len(body.names)}. "
-            "Send an empty name to leave a class unnamed."
-        )
-    _store_names(folder, analysis, {str(k): body.names})
-    return body
-
-
-@_analyses.post("/names/from/{earlier_id}")
-def inherit_names(
-    folder: Folder, user_id: UserId, analysis: FoundAnalysis, result: Result, earlier_id: str
-) -> dict[str, list[str]]:
-    """Give unnamed models the names of an earlier analysis, where the classes answer alike."""
-    earlier = find_analysis(folder, user_id, earlier_id)
-    found = inherited_names(_result(earlier), earlier.class_names, result)
-    new = {k: names for k, names in found.items() if k not in analysis.class_names}
-    _store_names(folder, analysis, new)
-    return analysis.class_names | new
-
-
-def _store_names(folder: Folder, analysis: AnalysisRow, names: dict[str, list[str]]) -> None:
-    # Changed inside the database, so that naming two models at once loses neither.
-    patched = func.json_patch(AnalysisRow.class_names, json.dumps(names))
-    with folder.transaction() as db:
-        db.execute(update(AnalysisRow).filter_by(id=analysis.id).values(class_names=patched))
-
-
-class CsvResponse(StreamingResponse):
-    media_type = "text/csv"
-
-
-@_analyses.get("/models/{k}/classes.csv", response_class=CsvResponse)
-def export_classes(
-    folder: Folder,
-    analysis: FoundAnalysis,
-    result: ResultWithModel,
-    k: int,
-    id_column: str | None = None,
-) -> CsvResponse:
-    """One row for each row of the data: its ID, most likely class and posterior probabilities."""
-    from latentia.analyses.membership import classify  # Loading numba would slow every start.
-
-    if is_panel(result):
-        raise InputError("A panel has states at every wave. Ask for recruitment.csv instead.")
-    dataset = load_dataset(folder, analysis.dataset_id)
-    classes = classify(dataset, result, k, id_column or None)
-    download = {"Content-Disposition": f'attachment; filename="classes-{k}.csv"'}
-    return CsvResponse(csv_chunks(classes), headers=download)
 
 
 @router.get("/comparisons/{id}/report")
@@ -194,7 +124,7 @@ def get_comparison_report(
     folder: Folder, user_id: UserId, members: ComparedAnalyses, comparison: FinishedComparison
 ) -> list[Section]:
     """The tables and figures of a finished comparison."""
-    results = [_result(find_analysis(folder, user_id, id)) for id in members.compared_ids]
+    results = [find_result(find_analysis(folder, user_id, id)) for id in members.compared_ids]
     return comparison_sections(comparison, results)
 
 

@@ -1,4 +1,4 @@
-"""Users, tokens, data sets, analyses and jobs."""
+"""Users, tokens, data sets, analyses, follow-ups and jobs."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -17,9 +17,9 @@ def _create(table: str, *columns: SchemaItem) -> None:
     )
 
 
-def _belongs_to(name: str, table: str) -> SchemaItem:
+def _belongs_to(name: str, table: str, nullable: bool = False) -> SchemaItem:
     parent = sa.ForeignKey(f"{table}.id", ondelete="CASCADE")
-    return sa.Column(name, sa.String, parent, nullable=False, index=True)
+    return sa.Column(name, sa.String, parent, nullable=nullable, index=True)
 
 
 def upgrade() -> None:
@@ -38,6 +38,7 @@ def upgrade() -> None:
         sa.Column("n_rows", sa.Integer, nullable=False),
         sa.Column("n_columns", sa.Integer, nullable=False),
         sa.Column("simulated", sa.Boolean, nullable=False),
+        sa.Column("overrides", sa.Text, nullable=False),
         sa.Column("edits", sa.Text, nullable=False),
         sa.Column("codebook", sa.Text, nullable=False),
     )
@@ -52,8 +53,19 @@ def upgrade() -> None:
         sa.Column("result", sa.Text),  # Last, so that reading the others need not pass over it.
     )
     _create(
-        "jobs",
+        "followups",
         _belongs_to("analysis_id", "analyses"),
+        sa.Column("spec", sa.Text, nullable=False),
+        sa.Column("result", sa.Text),
+    )
+    _create(
+        "jobs",
+        _belongs_to("analysis_id", "analyses", nullable=True),
+        _belongs_to("followup_id", "followups", nullable=True),
+        sa.Column(
+            "subject_id", sa.String, sa.Computed("coalesce(analysis_id, followup_id)"), nullable=False
+        ),
+        _belongs_to("after_id", "jobs", nullable=True),
         sa.Column("kind", sa.String(16), nullable=False),
         sa.Column("draws", sa.JSON),
         sa.Column("status", sa.String(16), nullable=False, index=True),
@@ -63,5 +75,5 @@ def upgrade() -> None:
         sa.Column("leased_until", sa.DateTime),
         sa.Column("progress", sa.Text),
         sa.Column("error", sa.String),
-        sa.UniqueConstraint("analysis_id", "kind"),
+        sa.UniqueConstraint("subject_id", "kind"),
     )

@@ -1,0 +1,66 @@
+"""Changes to stored follow-ups. The caller's transaction must hold the write lock."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session, defer
+
+from latentia.analyses.findings import FollowupResult
+from latentia.analyses.followups.results import PredictorsResult
+from latentia.analyses.followups.spec import FollowupSpec, PredictorsSpec
+from latentia.errors import InputError
+from latentia.server.tables import FRESH, AnalysisRow, FollowupRow, JobRow
+
+_STOPPED = "failed", "cancelled"
+
+
+def request_followup(db: Session, analysis: AnalysisRow, spec: FollowupSpec) -> str:
+    """Returns its ID. One with the same spec is reused, and started again if it had stopped."""
+    if isinstance(spec, PredictorsSpec) and spec.method is None:
+        spec = spec.model_copy(update={"method": "ml" if analysis.spec.kind == "fit" else "two_step"})
+    row = next((row for row in _outlines(db, analysis.id) if row.spec == spec), None)
+    if row is None:
+        after_id = None if analysis.job.status == "done" else analysis.job.id
+        job = JobRow(kind="followup", after_id=after_id)
+        db.add(row := FollowupRow(analysis_id=analysis.id, spec=spec, job=job))
+        db.flush()
+    elif row.job.status in _STOPPED:
+        after_id = None if analysis.job.status == "done" else row.job.after_id
+        db.execute(update(JobRow).filter_by(id=row.job.id).values(**FRESH, after_id=after_id))
+    return row.id
+
+
+def follow_order(db: Session, analysis_id: str, order: Sequence[int]) -> None:
+    """Run a reordered model's follow-ups again. That voids the lease of one that is running."""
+    for row in _outlines(db, analysis_id):
+        if row.spec.n_classes != len(order):
+            continue
+        if isinstance(row.spec, PredictorsSpec):
+            row.spec = row.spec.model_copy(update={"reference": order.index(row.spec.reference) + 1})
+        if row.job.status not in _STOPPED:
+            db.execute(update(FollowupRow).filter_by(id=row.id).values(result=None))
+            db.execute(update(JobRow).filter_by(id=row.job.id).values(**FRESH, after_id=None))
+
+
+def referring_to(spec: FollowupSpec, reference: int) -> PredictorsSpec:
+    from latentia.analyses.followups.logits import check_reference  # It loads numba.
+
+    if not isinstance(spec, PredictorsSpec):
+        raise InputError(f"Only predictors have a reference class, and these are {spec.kind}.")
+    check_reference(reference, spec.n_classes)
+    return spec.model_copy(update={"reference": reference})
+
+
+def result_of(row: FollowupRow, reference: int | None = None) -> FollowupResult | None:
+    """Against the given reference class, or else the one that was kept."""
+    from latentia.analyses.followups.logits import with_reference
+
+    spec, found = row.spec if reference is None else referring_to(row.spec, reference), row.result
+    if isinstance(found, PredictorsResult) and isinstance(spec, PredictorsSpec):
+        return found if found.spec.reference == spec.reference else with_reference(found, spec.reference)
+    return found
+
+
+def _outlines(db: Session, analysis_id: str) -> Sequence[FollowupRow]:
+    query = select(FollowupRow).filter_by(analysis_id=analysis_id)
+    return db.scalars(query.options(defer(FollowupRow.result))).all()
