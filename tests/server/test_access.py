@@ -55,13 +55,23 @@ def test_another_account_sees_nothing_of_the_owners(server):
         assert other.get("/api/datasets").json() == other.get("/api/analyses").json() == []
         refusal(other.post("/api/analyses", json={"dataset_id": dataset_id, "spec": QUICK}), 404)
         refusal(other.post("/api/panels/preview", json={"dataset_id": dataset_id, "spec": {}}), 404)
+        rerun = {"dataset_id": dataset_id, "archive": QUICK}
+        refusal(other.post("/api/analyses/from-archive", json=rerun), 404)
         model = {"id": analysis_id, "n_classes": 1}
         refusal(other.post("/api/panels/nested", json={"first": model, "second": model}), 404)
         for method, path in OPERATIONS:
             if "{id}" in path:
                 id = dataset_id if "datasets" in path else analysis_id
                 address = path.format(
-                    id=id, k=1, topic="fit", other_id=id, other_k=1, earlier_id=id
+                    id=id,
+                    k=1,
+                    topic="fit",
+                    other_id=id,
+                    other_k=1,
+                    earlier_id=id,
+                    followup_id=id,
+                    name="x",
+                    format="csv",
                 )
                 assert "There is no" in refusal(other.request(method, address), 404)
 

@@ -38,6 +38,7 @@ def test_a_dataset_is_listed_and_described(server, dataset_id, fitted):
     codebook = described.pop("codebook")
     assert [column["name"] for column in codebook["columns"]][:6] == ["id", *ITEMS]
     assert described.pop("blocks")[1]["columns"] == ITEMS
+    del described["notes"], described["overrides"]
     assert described in server.api.get("/api/datasets").json()
     assert described["created_at"].endswith("Z")
     expected = {"name": "survey.csv", "n_rows": 300, "n_columns": 8, "n_analyses": 1}

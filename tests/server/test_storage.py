@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -15,6 +16,7 @@ from latentia.errors import InputError
 from latentia.server.accounts import issue_token, owner_id, redeem_link
 from latentia.server.app import openapi_schema
 from latentia.server.folder import DataFolder
+from latentia.server.jobs import request_test
 from latentia.server.queue import MAX_ATTEMPTS, JobQueue
 from latentia.server.settings import Settings
 from latentia.server.tables import AnalysisRow, JobRow, Row, TokenRow, now
@@ -96,16 +98,25 @@ def test_a_job_that_never_outlives_the_server_is_given_up(folder):
 def finished_fit(queue):
     lease = queue.claim()
     empty = {"n": 0, "n_rows": 0, "n_rows_excluded": 0, "notes": [], "items": [], "models": []}
-    queue.finish(lease, FitResult(version="0", spec=lease.spec, **empty))
-    return lease.analysis_id
+    queue.finish(lease, FitResult(version="0", spec=FitSpec(), **empty))
+    return lease.subject_id
+
+
+def ask(folder, analysis_id, kind, draws):
+    with folder.transaction() as db:
+        request_test(db, analysis_id, kind, draws)
+
+
+def asked(lease):
+    return SimpleNamespace(result=lease.compute.args[1], draws=lease.compute.args[2])
 
 
 def test_a_bootstrap_test_makes_way_for_any_number_of_fits(folder):
     queue = filled_queue(folder)
-    queue.request_test(finished_fit(queue), "blrt", "auto")
+    ask(folder, finished_fit(queue), "blrt", "auto")
     for _ in range(MAX_ATTEMPTS + 1):
         test = queue.claim()
-        assert test.test.draws == "auto"
+        assert asked(test).draws == "auto"
         assert not queue.make_way(test)
         filled_queue(folder)
         assert queue.make_way(test)
@@ -114,34 +125,34 @@ def test_a_bootstrap_test_makes_way_for_any_number_of_fits(folder):
     queue.record_crash(test)
     assert queue.renew(last)
     queue.recover()
-    assert queue.claim().test
+    assert queue.claim().kind == "blrt"
 
 
 def test_only_other_draws_restart_a_running_bootstrap_test(folder):
     queue = filled_queue(folder)
     analysis_id = finished_fit(queue)
-    queue.request_test(analysis_id, "blrt", 100)
+    ask(folder, analysis_id, "blrt", 100)
     first = queue.claim()
-    queue.request_test(analysis_id, "blrt", 100)
+    ask(folder, analysis_id, "blrt", 100)
     assert queue.renew(first)
-    queue.request_test(analysis_id, "blrt", 200)
-    assert queue.claim().test.draws == 200
+    ask(folder, analysis_id, "blrt", 200)
+    assert asked(queue.claim()).draws == 200
     assert not queue.renew(first)
 
 
 def test_two_tests_of_one_analysis_take_turns_and_the_blrt_goes_last(folder):
     queue = filled_queue(folder)
     analysis_id = finished_fit(queue)
-    queue.request_test(analysis_id, "blrt", 100)
+    ask(folder, analysis_id, "blrt", 100)
     overtaken = queue.claim()
-    queue.request_test(analysis_id, "bootstrap", 200)
+    ask(folder, analysis_id, "bootstrap", 200)
     assert queue.claim() is None
     assert queue.make_way(overtaken)
     first = queue.claim()
-    assert (first.test.kind, queue.claim(), queue.make_way(first)) == ("bootstrap", None, False)
-    queue.finish(first, first.test.result.model_copy(update={"notes": ["tested"]}))
-    second = queue.claim().test
-    assert (second.kind, second.result.notes) == ("blrt", ["tested"])
+    assert (first.kind, queue.claim(), queue.make_way(first)) == ("bootstrap", None, False)
+    queue.finish(first, asked(first).result.model_copy(update={"notes": ["tested"]}))
+    second = queue.claim()
+    assert (second.kind, asked(second).result.notes) == ("blrt", ["tested"])
 
 
 def test_an_expired_link_does_not_sign_in(folder):

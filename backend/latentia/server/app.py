@@ -1,7 +1,6 @@
 """The web application, put together."""
 
 from asyncio import Semaphore
-from latentia.server.files import EXPORTS_AT_ONCE
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -9,11 +8,24 @@ from typing import Any
 
 from fastapi import FastAPI
 
+from latentia.server.files import EXPORTS_AT_ONCE
 from latentia.server.folder import DataFolder
 from latentia.server.guard import Guard
 from latentia.server.pool import WorkerPool
 from latentia.server.problems import answer_errors
-from latentia.server.routes import analyses, classes, comparisons, datasets, downloads, followups, pages, panels, reports, scores, session
+from latentia.server.routes import (
+    analyses,
+    classes,
+    comparisons,
+    datasets,
+    downloads,
+    followups,
+    pages,
+    panels,
+    reports,
+    scores,
+    session,
+)
 from latentia.server.schemas import Problem
 from latentia.server.settings import Settings
 

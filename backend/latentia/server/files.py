@@ -35,8 +35,9 @@ def attachment(content: bytes | Iterator[bytes], title: str, extension: str) -> 
         "Content-Disposition": f'attachment; filename="{download_name(title, extension)}"',
         "Content-Security-Policy": "sandbox allow-downloads; frame-ancestors 'none'",
     }
-    kind = Response if isinstance(content, bytes) else StreamingResponse
-    return kind(content, headers=headers, media_type=MEDIA_TYPES[extension])
+    if isinstance(content, bytes):
+        return Response(content, 200, headers, MEDIA_TYPES[extension])
+    return StreamingResponse(content, 200, headers, MEDIA_TYPES[extension])
 
 
 def documented(*extensions: str) -> dict[str, Any]:
@@ -45,7 +46,9 @@ def documented(*extensions: str) -> dict[str, Any]:
     return {"response_class": Response, "responses": {200: {"content": content}}}
 
 
-def data_attachment(table: pd.DataFrame, names: Sequence[str], title: str, format: DataFormat) -> Response:
+def data_attachment(
+    table: pd.DataFrame, names: Sequence[str], title: str, format: DataFormat
+) -> Response:
     """CSV is written in pieces. The other writers would hold the server's GIL throughout."""
     if format == "csv" or table.size < LARGE_TABLE_CELLS:
         return attachment(data_file(table, format, names), title, format)

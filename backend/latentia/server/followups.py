@@ -17,7 +17,9 @@ _STOPPED = "failed", "cancelled"
 def request_followup(db: Session, analysis: AnalysisRow, spec: FollowupSpec) -> str:
     """Returns its ID. One with the same spec is reused, and started again if it had stopped."""
     if isinstance(spec, PredictorsSpec) and spec.method is None:
-        spec = spec.model_copy(update={"method": "ml" if analysis.spec.kind == "fit" else "two_step"})
+        spec = spec.model_copy(
+            update={"method": "ml" if analysis.spec.kind == "fit" else "two_step"}
+        )
     row = next((row for row in _outlines(db, analysis.id) if row.spec == spec), None)
     if row is None:
         after_id = None if analysis.job.status == "done" else analysis.job.id
@@ -36,7 +38,9 @@ def follow_order(db: Session, analysis_id: str, order: Sequence[int]) -> None:
         if row.spec.n_classes != len(order):
             continue
         if isinstance(row.spec, PredictorsSpec):
-            row.spec = row.spec.model_copy(update={"reference": order.index(row.spec.reference) + 1})
+            row.spec = row.spec.model_copy(
+                update={"reference": order.index(row.spec.reference) + 1}
+            )
         if row.job.status not in _STOPPED:
             db.execute(update(FollowupRow).filter_by(id=row.id).values(result=None))
             db.execute(update(JobRow).filter_by(id=row.job.id).values(**FRESH, after_id=None))
@@ -57,7 +61,11 @@ def result_of(row: FollowupRow, reference: int | None = None) -> FollowupResult 
 
     spec, found = row.spec if reference is None else referring_to(row.spec, reference), row.result
     if isinstance(found, PredictorsResult) and isinstance(spec, PredictorsSpec):
-        return found if found.spec.reference == spec.reference else with_reference(found, spec.reference)
+        return (
+            found
+            if found.spec.reference == spec.reference
+            else with_reference(found, spec.reference)
+        )
     return found
 
 

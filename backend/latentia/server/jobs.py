@@ -17,7 +17,15 @@ from latentia.analyses.results import ClassModel, FitResult
 from latentia.analyses.spec import Draws
 from latentia.server import tasks
 from latentia.server.folder import DataFolder
-from latentia.server.tables import FRESH, AnalysisRow, FollowupRow, JobKind, JobRow, TestKind, tests_in
+from latentia.server.tables import (
+    FRESH,
+    AnalysisRow,
+    FollowupRow,
+    JobKind,
+    JobRow,
+    TestKind,
+    tests_in,
+)
 
 Compute = partial[Any]  # a function of `tasks`, with all but its last two arguments
 _TESTS: tuple[TestKind, ...] = get_args(TestKind)
@@ -55,7 +63,7 @@ def with_tests(result: FitResult, tested: FitResult) -> FitResult:
 
     def merged(model: ClassModel, other: ClassModel) -> ClassModel:
         reasons = {part: why for part, why in model.unavailable.items() if part not in names}
-        reasons |= tests_of(other.unavailable.items())
+        reasons |= {part: why for part, why in other.unavailable.items() if part in names}
         return model.model_copy(update=tests_of(other) | {"unavailable": reasons})
 
     models = [merged(*pair) for pair in zip(result.models, tested.models, strict=True)]
@@ -68,7 +76,9 @@ def _prepare_fit(db: Session, folder: DataFolder, job: JobRow) -> Compute:
     return partial(tasks.fit, folder.dataset_path(analysis.dataset_id), analysis.spec)
 
 
-def _prepare_test(task: Callable[..., FitResult], db: Session, folder: DataFolder, job: JobRow) -> Compute:
+def _prepare_test(
+    task: Callable[..., FitResult], db: Session, folder: DataFolder, job: JobRow
+) -> Compute:
     analysis = db.get_one(AnalysisRow, job.subject_id)
     return partial(task, folder.dataset_path(analysis.dataset_id), analysis.result, job.draws)
 
@@ -77,6 +87,7 @@ def _prepare_followup(db: Session, folder: DataFolder, job: JobRow) -> Compute:
     followup = db.get_one(FollowupRow, job.subject_id)
     analysis = db.get_one(AnalysisRow, followup.analysis_id)
     data = folder.dataset_path(analysis.dataset_id)
+    assert analysis.result  # it waited for the fit
     return partial(tasks.followup, data, analysis.result, followup.spec)
 
 
@@ -108,6 +119,8 @@ def _request_tests(db: Session, analysis_id: str) -> None:
 KINDS: dict[JobKind, Kind] = {
     "fit": Kind(_prepare_fit, _store_fit, _request_tests),
     "followup": Kind(_prepare_followup, _store_followup, quiet_seconds=0.2),
-    "bootstrap": Kind(partial(_prepare_test, tasks.bootstrap), _store_test, rank=1, quiet_seconds=0.5),
+    "bootstrap": Kind(
+        partial(_prepare_test, tasks.bootstrap), _store_test, rank=1, quiet_seconds=0.5
+    ),
     "blrt": Kind(partial(_prepare_test, tasks.blrt), _store_test, rank=2, quiet_seconds=0.5),
 }

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from multiprocessing.connection import Connection
 
 from latentia.analyses.results import Progress
-from latentia.server.tables import JobRow
 from latentia.server.folder import DataFolder
 from latentia.server.jobs import KINDS
 from latentia.server.queue import JobQueue, Lease
+from latentia.server.tables import JobRow
 from latentia.server.worker import READY, STOP, Failed, Finished, Task, Update, work
 
 log = logging.getLogger(__name__)

@@ -5,14 +5,12 @@ from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, Update, case, select, update
-from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.orm import Session, aliased
 
 from latentia.analyses.results import Progress
-from latentia.analyses.spec import Draws
 from latentia.server.folder import DataFolder
 from latentia.server.jobs import KINDS, Compute
-from latentia.server.tables import FRESH, UNFINISHED, JobKind, JobRow, TestKind, new_id, now
+from latentia.server.tables import UNFINISHED, JobKind, JobRow, new_id, now
 
 LEASE = timedelta(seconds=60)
 MAX_CRASHES = 3
@@ -62,9 +60,7 @@ class JobQueue:
             compute = KINDS[job.kind].prepare(db, self._folder, job)
         return Lease(lease_id, job.id, job.kind, job.subject_id, compute)
 
-    def renew(
-        self, lease: Lease, progress: Progress | None = None, result: Any = None
-    ) -> bool:
+    def renew(self, lease: Lease, progress: Progress | None = None, result: Any = None) -> bool:
         """Extend the lease, and record any news. False means that the work is no longer wanted."""
         news = {"progress": progress} if progress else {}
         with self._transaction() as db:

@@ -6,22 +6,22 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 from pydantic_core import PydanticSerializationError
 
+from latentia.analyses.choice import Choice
 from latentia.analyses.compare import Comparison
 from latentia.analyses.findings import FollowupResult
 from latentia.analyses.followups.spec import FollowupSpec
-from latentia.data.reading import Reading
 from latentia.analyses.panel.recipes import RecipeName
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import Progress
 from latentia.analyses.spec import MAX_DRAWS, Draws
 from latentia.analyses.variants import By, PanelBy
-from latentia.analyses.choice import Choice
 from latentia.api.kinds import AnyResult, AnySpec
 from latentia.api.settings import DEFAULT_DRAWS
 from latentia.data.codebook import Codebook
 from latentia.data.edits import SavedCodebook
 from latentia.data.notes import Note
 from latentia.data.overview import Block, Missingness, SampleFlow
+from latentia.data.reading import Reading
 from latentia.data.waves import PanelSelection
 from latentia.report.fit_table import FitTable
 from latentia.server.tables import Status

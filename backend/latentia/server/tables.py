@@ -19,13 +19,21 @@ from sqlalchemy import (
     select,
     update,
 )
-from sqlalchemy.orm import Session, aliased, DeclarativeBase, Mapped, column_property, mapped_column, relationship
+from sqlalchemy.orm import (
+    DeclarativeBase,
+    Mapped,
+    Session,
+    aliased,
+    column_property,
+    mapped_column,
+    relationship,
+)
 
+from latentia.analyses.choice import Choice
 from latentia.analyses.findings import FollowupResult
 from latentia.analyses.followups.spec import FollowupSpec
 from latentia.analyses.results import FitResult, Progress
 from latentia.analyses.spec import Draws, FitSpec
-from latentia.analyses.choice import Choice
 from latentia.api.kinds import AnyResult, AnySpec
 from latentia.data.codebook import Codebook
 from latentia.data.edits import Edits
@@ -37,7 +45,13 @@ JobKind = Literal["fit", TestKind, "followup"]
 TokenKind = Literal["api", "link", "session"]
 
 UNFINISHED: list[Status] = ["queued", "running"]
-FRESH = {"status": "queued", "attempts": 0, "crashes": 0, "progress": None, "error": None}  # of a job
+FRESH = {
+    "status": "queued",
+    "attempts": 0,
+    "crashes": 0,
+    "progress": None,
+    "error": None,
+}  # of a job
 _URGENCY: list[Status] = ["running", "queued", "failed", "cancelled", "done"]
 
 
@@ -162,7 +176,9 @@ class AnalysisRow(Row):
     job: Mapped[JobRow] = _job_of_kind("fit")
     blrt_job: Mapped[JobRow | None] = _job_of_kind("blrt")
     bootstrap_job: Mapped[JobRow | None] = _job_of_kind("bootstrap")
-    n_awaited: ClassVar[Mapped[int]]  # unfinished follow-ups that were asked for before its fit ended
+    n_awaited: ClassVar[
+        Mapped[int]
+    ]  # unfinished follow-ups that were asked for before its fit ended
 
     @property
     def last_job(self) -> JobRow:

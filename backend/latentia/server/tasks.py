@@ -17,19 +17,25 @@ def fit(data: Path, spec: FitSpec, workers: int | None, report: Report) -> FitRe
     return run_fit(Dataset.load(data), spec, workers, report)
 
 
-def blrt(data: Path, result: FitResult, draws: Draws, workers: int | None, report: Report) -> FitResult:
+def blrt(
+    data: Path, result: FitResult, draws: Draws, workers: int | None, report: Report
+) -> FitResult:
     from latentia.analyses.blrt import run_blrt
 
     return run_blrt(Dataset.load(data), result, draws, workers, report)
 
 
-def bootstrap(data: Path, result: PanelResult, draws: int, workers: int | None, report: Report) -> FitResult:
+def bootstrap(
+    data: Path, result: PanelResult, draws: int, workers: int | None, report: Report
+) -> FitResult:
     from latentia.analyses.blrt import run_bootstrap
 
     return run_bootstrap(Dataset.load(data), result, draws, workers, report)
 
 
-def followup(data: Path, result: FitResult, spec: FollowupSpec, workers: int | None, report: Report) -> FollowupResult:
+def followup(
+    data: Path, result: FitResult, spec: FollowupSpec, workers: int | None, report: Report
+) -> FollowupResult:
     from latentia.analyses.followups.run import run_followup
 
     def tick(fraction: float) -> None:

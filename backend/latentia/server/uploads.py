@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
@@ -9,12 +10,11 @@ from typing import BinaryIO
 import pandas as pd
 
 from latentia.data.codebook import Codebook
+from latentia.data.dataset import Dataset
 from latentia.data.formats import find_format
 from latentia.data.isolation import read_apart
 from latentia.data.reader import read_and_save
 from latentia.data.reading import Format, Reading
-from latentia.data.dataset import Dataset
-from collections.abc import Callable
 from latentia.server.folder import DataFolder
 from latentia.server.tables import DatasetRow, new_id
 
@@ -68,7 +68,13 @@ def store_simulated(folder: DataFolder, owner_id: str, name: str, frame: pd.Data
 
 
 def _keep(
-    folder: DataFolder, owner_id: str, name: str, codebook: Codebook, saved: Path, simulated: bool, overrides: Reading
+    folder: DataFolder,
+    owner_id: str,
+    name: str,
+    codebook: Codebook,
+    saved: Path,
+    simulated: bool,
+    overrides: Reading,
 ) -> str:
     row = DatasetRow(
         id=new_id(),

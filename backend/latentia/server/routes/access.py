@@ -8,16 +8,16 @@ from fastapi.security import HTTPBearer
 from sqlalchemy import Select, select
 from sqlalchemy.orm import defer, undefer
 
+from latentia.analyses.findings import Findings
 from latentia.analyses.panel.spec import PanelSpec
+from latentia.analyses.results import FitResult
 from latentia.data.dataset import Dataset
 from latentia.data.edits import Edits
 from latentia.errors import InputError
 from latentia.server.folder import DataFolder
+from latentia.server.followups import result_of
 from latentia.server.pool import WorkerPool
 from latentia.server.tables import AnalysisRow, DatasetRow, FollowupRow
-from latentia.analyses.results import FitResult
-from latentia.analyses.findings import Findings
-from latentia.server.followups import result_of
 
 Spec = TypeVar("Spec", bound=Edits)
 

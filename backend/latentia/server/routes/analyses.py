@@ -3,18 +3,16 @@
 from fastapi import APIRouter, HTTPException
 from sqlalchemy import delete, update
 
-from latentia.analyses.results import Progress
-from latentia.analyses.spec import Draws, FitSpec
 from latentia.analyses.choice import Choice
+from latentia.analyses.spec import Draws
 from latentia.api.archive import Archive, load_archive
-from latentia.api.settings import readable_errors
-from latentia.server.followups import request_followup
-from latentia.server.later_edits import with_later_edits
-from latentia.server.schemas import NewRerun, Rerun
 from latentia.api.kinds import check_analysis
+from latentia.api.settings import readable_errors
 from latentia.report.classes import fitted_model
 from latentia.server.folder import DataFolder
+from latentia.server.followups import request_followup
 from latentia.server.jobs import request_test
+from latentia.server.later_edits import with_later_edits
 from latentia.server.pool import WorkerPool
 from latentia.server.routes.access import (
     Folder,
@@ -40,8 +38,10 @@ from latentia.server.schemas import (
     NewBlrt,
     NewBootstrap,
     NewChoice,
+    NewRerun,
+    Rerun,
 )
-from latentia.server.tables import AnalysisRow, DatasetRow, JobRow, TestKind, UNFINISHED, tests_in
+from latentia.server.tables import UNFINISHED, AnalysisRow, JobRow, TestKind, tests_in
 
 router = APIRouter(prefix="/api/analyses", tags=["analyses"], dependencies=[bearer_token])
 
@@ -222,7 +222,9 @@ def summarise(pool: WorkerPool, analysis: AnalysisRow) -> AnalysisSummary:
     )
 
 
-def _request_test(folder: DataFolder, pool: WorkerPool, analysis: AnalysisRow, kind: TestKind, draws: Draws) -> None:
+def _request_test(
+    folder: DataFolder, pool: WorkerPool, analysis: AnalysisRow, kind: TestKind, draws: Draws
+) -> None:
     require_fit(analysis, "A bootstrap test")
     is_testing = analysis.last_job.status in UNFINISHED
     if is_testing and tests_in(analysis.spec).get(kind, draws) != draws:

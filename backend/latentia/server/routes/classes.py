@@ -9,7 +9,21 @@ from latentia.errors import InputError
 from latentia.report.inheritance import inherited_names
 from latentia.server.followups import follow_order
 from latentia.server.jobs import with_tests
-from latentia.server.routes.access import (Folder, FoundAnalysis, Pool, Result, ResultWithModel, UserId, bearer_token, find_analysis, find_result, find_result_with_model, heavy, load_dataset, require_fit)
+from latentia.server.routes.access import (
+    Folder,
+    FoundAnalysis,
+    Pool,
+    Result,
+    ResultWithModel,
+    UserId,
+    bearer_token,
+    find_analysis,
+    find_result,
+    find_result_with_model,
+    heavy,
+    load_dataset,
+    require_fit,
+)
 from latentia.server.routes.analyses import get_analysis
 from latentia.server.schemas import AnalysisDetail, ClassNames, NewOrder
 from latentia.server.tables import AnalysisRow, locked
@@ -19,7 +33,13 @@ router = APIRouter(prefix="/api/analyses/{id}", tags=["classes"], dependencies=[
 
 @router.post("/models/{k}/reorder", dependencies=[heavy])
 def reorder_classes(
-    folder: Folder, pool: Pool, user_id: UserId, analysis: FoundAnalysis, result: ResultWithModel, k: int, body: NewOrder,
+    folder: Folder,
+    pool: Pool,
+    user_id: UserId,
+    analysis: FoundAnalysis,
+    result: ResultWithModel,
+    k: int,
+    body: NewOrder,
 ) -> AnalysisDetail:
     """Renumber the classes. Their names move with them, and their follow-ups are run again."""
     from latentia.analyses.class_order import reorder, reorder_names  # They load numba.
@@ -31,7 +51,9 @@ def reorder_classes(
             row = locked(db, AnalysisRow, analysis.id)
             latest = find_result(row)
             if latest.spec.class_order != result.spec.class_order:
-                raise HTTPException(409, "The classes were reordered meanwhile. Look at them again.")
+                raise HTTPException(
+                    409, "The classes were reordered meanwhile. Look at them again."
+                )
             row.result, row.revision = with_tests(moved, latest), row.revision + 1
             row.spec = row.spec.model_copy(update={"class_order": moved.spec.class_order})
             if names := row.class_names.get(str(k)):
@@ -70,5 +92,3 @@ def _store_names(folder: Folder, analysis: AnalysisRow, names: dict[str, list[st
     patched = func.json_patch(AnalysisRow.class_names, json.dumps(names))
     with folder.transaction() as db:
         db.execute(update(AnalysisRow).filter_by(id=analysis.id).values(class_names=patched))
-
-

@@ -119,7 +119,9 @@ def _start_variants(
 
 
 @lru_cache(maxsize=16)
-def _compare(folder: DataFolder, user_id: str, dataset_id: str, ids: tuple[str, ...], _orders: str) -> Comparison:
+def _compare(
+    folder: DataFolder, user_id: str, dataset_id: str, ids: tuple[str, ...], _orders: str
+) -> Comparison:
     """It classifies every row with every model, and only their order can change after a fit."""
     results = [find_analysis(folder, user_id, id).result for id in ids]
     return compare(load_dataset(folder, dataset_id), list(filter(None, results)))

@@ -93,7 +93,11 @@ def get_dataset(dataset: FoundDataset) -> DatasetDetail:
     codebook = settle_codebook(dataset.codebook, dataset.edits)
     summary = DatasetSummary.model_validate(dataset)
     return DatasetDetail(
-        **dict(summary), overrides=dataset.overrides, codebook=codebook, blocks=find_blocks(codebook), notes=file_notes(codebook)
+        **dict(summary),
+        overrides=dataset.overrides,
+        codebook=codebook,
+        blocks=find_blocks(codebook),
+        notes=file_notes(codebook),
     )
 
 

@@ -17,7 +17,18 @@ from latentia.report.print_style import for_print, still
 from latentia.report.table import Section, Table
 from latentia.report.table_export import TableFormat, table_file
 from latentia.server.files import attachment, data_attachment, documented
-from latentia.server.routes.access import (Folder, FoundAnalysis, ModelFindings, UserId, bearer_token, find_dataset, heavy, list_followups, load_findings, require_fit)
+from latentia.server.routes.access import (
+    Folder,
+    FoundAnalysis,
+    ModelFindings,
+    UserId,
+    bearer_token,
+    find_dataset,
+    heavy,
+    list_followups,
+    load_findings,
+    require_fit,
+)
 from latentia.server.schemas import ExhibitInfo, Figure, NewFigure
 from latentia.server.tables import UNFINISHED
 
@@ -43,7 +54,9 @@ def _reported(folder: Folder, analysis: FoundAnalysis, n_classes: int | None = N
     model = reported_model(findings, n_classes)
     running = {row.spec.n_classes for row in rows if row.job.status in UNFINISHED}
     if model and model.n_classes in running:
-        raise HTTPException(409, "A follow-up of this model is still running. Wait for it, or cancel it.")
+        raise HTTPException(
+            409, "A follow-up of this model is still running. Wait for it, or cancel it."
+        )
     return findings
 
 
@@ -52,7 +65,9 @@ Reported = Annotated[Findings, Depends(_reported)]
 
 
 @_analyses.get("/models/{k}/classes.{format}", **documented(*get_args(DataFormat)))
-def export_classes(findings: ModelFindings, k: int, format: DataFormat, id_column: str | None = None) -> Response:
+def export_classes(
+    findings: ModelFindings, k: int, format: DataFormat, id_column: str | None = None
+) -> Response:
     """One row for each row of the data: its ID, likeliest class, posteriors and BCH weights."""
     table = membership_table(findings, k, id_column or None)
     return data_attachment(table, class_names(findings, k), f"classes-{k}", format)
@@ -71,14 +86,22 @@ def export_archive(archive: StoredArchive) -> Response:
 
 
 @_analyses.get("/equivalents")
-def get_equivalents(request: Request, folder: Folder, user_id: UserId, analysis: FoundAnalysis, archive: StoredArchive) -> Equivalents:
+def get_equivalents(
+    request: Request,
+    folder: Folder,
+    user_id: UserId,
+    analysis: FoundAnalysis,
+    archive: StoredArchive,
+) -> Equivalents:
     """The command, the Python and the curl that run this analysis again."""
     name = find_dataset(folder, user_id, analysis.dataset_id).name
     return equivalents(archive, name, str(request.base_url))
 
 
 @_analyses.get("/report.{format}", **documented("html", "docx"))
-def export_report(findings: Reported, format: Literal["html", "docx"], n_classes: int | None = None) -> Response:
+def export_report(
+    findings: Reported, format: Literal["html", "docx"], n_classes: int | None = None
+) -> Response:
     """Of the model asked for, or else the chosen one, or else the one that BIC suggests."""
     from latentia.report.paper import html_report, word_report
 
@@ -100,7 +123,11 @@ def list_exhibits(findings: Reported, n_classes: int | None = None) -> list[Exhi
 
 @_analyses.get("/exhibits/{name}.{format}", **documented(*_TABLES, *_FIGURES))
 def export_exhibit(
-    findings: Reported, name: str, format: Literal[TableFormat, FigureFormat], n_classes: int | None = None, print_style: bool = False,
+    findings: Reported,
+    name: str,
+    format: Literal[TableFormat, FigureFormat],
+    n_classes: int | None = None,
+    print_style: bool = False,
 ) -> Response:
     """One table or figure. Figures need Chrome or Chromium on the server."""
     from latentia.report.exhibits import exhibits
@@ -108,7 +135,9 @@ def export_exhibit(
     if (section := exhibits(findings, n_classes).get(name)) is None:
         raise HTTPException(404, f"There is no exhibit '{name}'. Choose one from the list.")
     if format not in _formats(section):
-        raise InputError(f"This exhibit has no {format} file. Choose from {listing(_formats(section))}.")
+        raise InputError(
+            f"This exhibit has no {format} file. Choose from {listing(_formats(section))}."
+        )
     if format in ("svg", "png"):
         assert section.figure
         return attachment(figure_file(section.figure, format, print_style), name, format)

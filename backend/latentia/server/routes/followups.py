@@ -7,22 +7,40 @@ from sqlalchemy import delete
 
 from latentia.analyses.findings import FollowupResult
 from latentia.analyses.followups.spec import FollowupSpec
-from latentia.api.settings import readable_errors
 from latentia.report.classes import fitted_model
 from latentia.report.table import Section
 from latentia.server.followups import referring_to, request_followup, result_of
 from latentia.server.later_edits import with_later_edits
 from latentia.server.pool import WorkerPool
-from latentia.server.routes.access import (Folder, FoundAnalysis, FoundFollowup, FoundOutline, Pool, UserId, bearer_token, find_dataset, find_followup, find_result, list_followups, load_dataset, require_fit)
+from latentia.server.routes.access import (
+    Folder,
+    FoundAnalysis,
+    FoundFollowup,
+    FoundOutline,
+    Pool,
+    UserId,
+    bearer_token,
+    find_dataset,
+    find_followup,
+    find_result,
+    list_followups,
+    require_fit,
+)
 from latentia.server.schemas import FollowupDetail, FollowupView, NewReference
 from latentia.server.tables import UNFINISHED, AnalysisRow, FollowupRow, locked
 
-router = APIRouter(prefix="/api/analyses/{id}/followups", tags=["follow-ups"], dependencies=[bearer_token])
+router = APIRouter(
+    prefix="/api/analyses/{id}/followups", tags=["follow-ups"], dependencies=[bearer_token]
+)
 
 
 @router.post("", status_code=201)
 def start_followup(
-    folder: Folder, pool: Pool, user_id: UserId, analysis: FoundAnalysis, spec: Annotated[FollowupSpec, Body()],
+    folder: Folder,
+    pool: Pool,
+    user_id: UserId,
+    analysis: FoundAnalysis,
+    spec: Annotated[FollowupSpec, Body()],
 ) -> FollowupDetail:
     """Queue a follow-up, with any stored edits that it omits. Asking twice gives the same one."""
     dataset = find_dataset(folder, user_id, analysis.dataset_id)
@@ -39,20 +57,26 @@ def start_followup(
 
 
 @router.get("")
-def get_followups(folder: Folder, pool: Pool, analysis: FoundOutline, results: bool = True) -> list[FollowupDetail]:
+def get_followups(
+    folder: Folder, pool: Pool, analysis: FoundOutline, results: bool = True
+) -> list[FollowupDetail]:
     """Oldest first, as in the report. Poll this with `results=false`."""
     rows = list_followups(folder, analysis, results)
     return [_detail(pool, row, result_of(row) if results else None) for row in rows]
 
 
 @router.get("/{followup_id}")
-def get_followup(pool: Pool, followup: FoundFollowup, reference: int | None = None) -> FollowupDetail:
+def get_followup(
+    pool: Pool, followup: FoundFollowup, reference: int | None = None
+) -> FollowupDetail:
     """With `reference`, the result compares with that class. Nothing is fitted again."""
     return _detail(pool, followup, result_of(followup, reference))
 
 
 @router.put("/{followup_id}/reference")
-def keep_reference(folder: Folder, pool: Pool, followup: FoundFollowup, body: NewReference) -> FollowupDetail:
+def keep_reference(
+    folder: Folder, pool: Pool, followup: FoundFollowup, body: NewReference
+) -> FollowupDetail:
     """Compare with this class from now on, in the report too. Nothing is fitted again."""
     with folder.transaction() as db:
         followup = locked(db, FollowupRow, followup.id)
@@ -61,13 +85,17 @@ def keep_reference(folder: Folder, pool: Pool, followup: FoundFollowup, body: Ne
 
 
 @router.get("/{followup_id}/sections")
-def get_followup_sections(analysis: FoundAnalysis, followup: FoundFollowup, reference: int | None = None) -> list[Section]:
+def get_followup_sections(
+    analysis: FoundAnalysis, followup: FoundFollowup, reference: int | None = None
+) -> list[Section]:
     """Its tables and figures."""
     return view_followup(analysis, followup, FollowupView(reference=reference))
 
 
 @router.post("/{followup_id}/sections")
-def view_followup(analysis: FoundAnalysis, followup: FoundFollowup, view: FollowupView) -> list[Section]:
+def view_followup(
+    analysis: FoundAnalysis, followup: FoundFollowup, view: FollowupView
+) -> list[Section]:
     """The same, with probabilities and transition matrices at given values of the predictors."""
     from latentia.report.followups import followup_sections
 
@@ -78,7 +106,9 @@ def view_followup(analysis: FoundAnalysis, followup: FoundFollowup, view: Follow
 
 
 @router.post("/{followup_id}/cancel")
-def cancel_followup(folder: Folder, pool: Pool, user_id: UserId, followup: FoundFollowup) -> FollowupDetail:
+def cancel_followup(
+    folder: Folder, pool: Pool, user_id: UserId, followup: FoundFollowup
+) -> FollowupDetail:
     """An ended one is left as it is."""
     pool.queue.cancel(followup.id, "followup")
     return get_followup(pool, find_followup(folder, user_id, followup.analysis_id, followup.id))

@@ -10,21 +10,22 @@ from latentia.data.waves import PanelSelection
 from latentia.errors import InputError
 from latentia.report.classes import fitted_model
 from latentia.report.csv_export import csv_chunks
+from latentia.server.files import attachment, documented
 from latentia.server.routes.access import (
     Folder,
     FoundAnalysis,
     FoundDataset,
+    ResultWithModel,
     UserId,
     bearer_token,
     find_analysis,
     find_dataset,
+    heavy,
     load_dataset,
     require_fit,
     require_panel,
     with_stored_edits,
 )
-from latentia.server.files import attachment, documented
-from latentia.server.routes.access import ResultWithModel, heavy
 from latentia.server.schemas import ModelAddress, NewNestedTest, NewPreview, RecipeInfo
 from latentia.server.tables import AnalysisRow
 

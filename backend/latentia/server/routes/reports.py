@@ -1,44 +1,39 @@
 """Tables and figures of an analysis's models, and of comparisons."""
 
-import json
 from contextlib import suppress
-from typing import Annotated, Literal, get_args
+from typing import Literal, get_args
 
-from fastapi import APIRouter, Depends, HTTPException
-from fastapi.responses import StreamingResponse
-from sqlalchemy import func, update
+from fastapi import APIRouter
 
 from latentia.analyses.compare import compare
-from latentia.analyses.results import FitResult
 from latentia.analyses.variants import By, PanelBy, variants
 from latentia.errors import InputError
 from latentia.report.advice import Advice, advice
 from latentia.report.colours import CLASS_COLOURS
-from latentia.report.csv_export import csv_chunks
 from latentia.report.figures import elbow_figure, profile_figure
 from latentia.report.fit_table import fit_table
-from latentia.report.inheritance import inherited_names
 from latentia.report.model_tables import Topic
 from latentia.report.pair_table import pair_table
 from latentia.report.panel_sections import PanelTopic
 from latentia.report.sections import comparison_sections, lineage_sections, topic_sections
-from latentia.report.states import is_panel
 from latentia.report.table import Section, Table
 from latentia.server.routes.access import (
     Folder,
     FoundAnalysis,
     FoundOutline,
+    Result,
+    ResultWithModel,
     UserId,
     bearer_token,
     find_analysis,
     find_dataset,
+    find_result,
+    find_result_with_model,
     load_dataset,
     require_panel,
-    Result, ResultWithModel, find_result, find_result_with_model,
 )
 from latentia.server.routes.comparisons import ComparedAnalyses, FinishedComparison
-from latentia.server.schemas import ClassNames, Figure, Report
-from latentia.server.tables import AnalysisRow
+from latentia.server.schemas import Figure, Report
 
 router = APIRouter(prefix="/api", tags=["reports"], dependencies=[bearer_token])
 _analyses = APIRouter(prefix="/analyses/{id}")

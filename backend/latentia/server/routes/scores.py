@@ -31,7 +31,9 @@ class Cases:
         file: UploadFile,
         format: Annotated[DataFormat, Form(description="Of the answer.")] = "csv",
         id_column: Annotated[str | None, Form()] = None,
-        missing: Annotated[list[str] | None, Form(description="Further codes for 'no answer'.")] = None,
+        missing: Annotated[
+            list[str] | None, Form(description="Further codes for 'no answer'.")
+        ] = None,
         reading: Annotated[str | None, Form(description="A `Reading`, as JSON.")] = None,
     ) -> None:
         self._folder, self._file, self._format = folder, file, format
@@ -42,7 +44,9 @@ class Cases:
     def scored_with(self, saved: SavedModel) -> Response:
         def reading(format: Format) -> Reading:
             origin = saved.origin
-            known = dict(origin.reading) if format == origin.format else {"keep": origin.reading.keep}
+            known = (
+                dict(origin.reading) if format == origin.format else {"keep": origin.reading.keep}
+            )
             known |= self._overrides.model_dump(exclude_defaults=True)
             return make_spec(known, Reading)
 

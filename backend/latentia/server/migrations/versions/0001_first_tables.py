@@ -63,7 +63,10 @@ def upgrade() -> None:
         _belongs_to("analysis_id", "analyses", nullable=True),
         _belongs_to("followup_id", "followups", nullable=True),
         sa.Column(
-            "subject_id", sa.String, sa.Computed("coalesce(analysis_id, followup_id)"), nullable=False
+            "subject_id",
+            sa.String,
+            sa.Computed("coalesce(analysis_id, followup_id)"),
+            nullable=False,
         ),
         _belongs_to("after_id", "jobs", nullable=True),
         sa.Column("kind", sa.String(16), nullable=False),
