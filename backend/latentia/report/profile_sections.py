@@ -21,6 +21,8 @@ def profile_sections(
 ) -> list[Section]:
     """The model's profiles as a table and as lines."""
     sections = [Section(table=_profile_table(result, model, classes))]
+    if len(result.items) == 1 and len(result.items[0].categories) > 2:
+        return sections  # One item makes no line, and has its bars.
     for part in (parts := _pieces(len(result.items), _MOST_ITEMS)):
         for some in (runs := _pieces(len(classes), _MOST_LINES)):
             items = result.items[part]

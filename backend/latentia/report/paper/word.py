@@ -36,6 +36,8 @@ _NOT_DRAWN = (
     "[The figure is not shown, because neither Chrome nor Chromium was found to draw it. It is in "
     "the HTML report.]"
 )
+_LONG_CELL = 400  # characters
+_HEAD = ("cantSplit", "tblHeader")  # a row that stays whole, and is repeated on every page
 _CENTRE = WD_ALIGN_PARAGRAPH.CENTER
 # By name: size, space before and after (in points), whether bold, and more of its layout.
 _STYLES: dict[str, tuple[int, int, int, bool, dict[str, Any]]] = {
@@ -172,14 +174,14 @@ def _add_table(document: Document, panel: Panel, on_one_page: bool, has_note: bo
     ]
 
     if panel.spanners:
-        cells, first = _cells(table.add_row(), is_head=True), 0
+        cells, first = _cells(table.add_row(), *_HEAD), 0
         for title, n in panel.spanners:
             cell = cells[first].merge(cells[first + n - 1])
             _write(cell, title, document.styles["Table Number"].style_id, keep=True)
             if title:
                 cell._tc.get_or_add_tcPr().append(_element("tcBorders", _rule("bottom")))
             first += n
-    for cell, head, style in zip(_cells(table.add_row(), True), panel.heads, styles, strict=True):
+    for cell, head, style in zip(_cells(table.add_row(), *_HEAD), panel.heads, styles, strict=True):
         _write(cell, head, style, keep=True)
         cell._tc.get_or_add_tcPr().append(_element("tcBorders", _rule("bottom")))
         cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.BOTTOM
@@ -187,7 +189,9 @@ def _add_table(document: Document, panel: Panel, on_one_page: bool, has_note: bo
     for row, below in zip(panel.rows, [*panel.rows[1:], None], strict=True):
         # A row whose label is blank belongs with the one above.
         keep = (on_one_page or not below[0].text) if below else has_note
-        for j, cell in enumerate(_cells(table.add_row(), is_head=False)):
+        # Word cuts off an undivided row that is taller than a page.
+        whole = ["cantSplit"] * (max(len(cell.text) for cell in row) < _LONG_CELL)
+        for j, cell in enumerate(_cells(table.add_row(), *whole)):
             text = row[j].text if panel.is_text[j] else true_minus(row[j].text)
             layout = _write(cell, text, styles[j], keep, row[j].best).paragraph_format
             if (inset := insets[j]) is not None:
@@ -198,9 +202,8 @@ def _rule(side: str) -> Any:
     return _element(side, val="single", sz=4, color="000000")
 
 
-def _cells(row: _Row, is_head: bool) -> tuple[_Cell, ...]:
-    """Of a row that no page break divides. A head is repeated on every page."""
-    row._tr.get_or_add_trPr().extend(map(_element, ["cantSplit", "tblHeader"][: 1 + is_head]))
+def _cells(row: _Row, *properties: str) -> tuple[_Cell, ...]:
+    row._tr.get_or_add_trPr().extend(map(_element, properties))
     return row.cells
 
 
