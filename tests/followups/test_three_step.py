@@ -5,10 +5,12 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import softmax
 
+from benchmarks.coverage import estimates, simulate
 from latentia.analyses.followups.logits import predict, with_reference
 from latentia.errors import InputError
 from latentia.inference.assignment import bch_weights
 from tests.followups.stepwise import (
+    ITEMS,
     Chosen,
     figures,
     logits,
@@ -206,6 +208,22 @@ def test_bch_weights_keep_each_person_and_each_class_whole(seed, assignment):
     np.testing.assert_allclose(weights @ portions, weights @ posteriors)
 
 
+def test_low_entropy_is_noted(chosen):
+    rng = np.random.default_rng(0)
+    noisy = {item: chosen.frame[item] ^ (rng.random(600) < 0.2) for item in ITEMS}
+    vague = Chosen(chosen.frame.assign(**noisy))
+    for result in vague.predictors("age"), vague.outcomes("age"):
+        assert f"(entropy {vague.model.entropy:.2f})" in result.notes[0]
+    assert chosen.predictors("age").notes == []
+
+
 def test_one_class_has_nothing_to_predict():
     with pytest.raises(InputError, match="one class"):
         Chosen(survey(60), 1).predictors("age")
+
+
+def test_the_correction_removes_the_bias_of_assignment():
+    found = list(estimates(simulate(np.random.default_rng(0), 5000, 0.82)))[1:]
+    gaps = {(method, name): (each.value - true) / each.se for method, name, true, each in found}
+    assert gaps["uncorrected, modal", "slope 3"] < -2
+    assert max(abs(gap) for (method, _), gap in gaps.items() if "uncorrected" not in method) < 3

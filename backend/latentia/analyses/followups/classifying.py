@@ -1,7 +1,7 @@
 """Who counts in which class, state or chain, when the classes meet other variables."""
 
 import numpy as np
-from scipy.special import logsumexp, softmax
+from scipy.special import entr, logsumexp, softmax
 
 from latentia.analyses.followups.spec import Assignment, OutcomesSpec
 from latentia.analyses.panel.sample import PanelSample
@@ -15,7 +15,7 @@ from latentia.engine.warm_up import warm_up
 from latentia.errors import InputError
 from latentia.inference.assignment import SINGULAR, bch_weights, clarity, error_matrix
 
-UNCLEAR = 0.3  # of `clarity`: as with two classes, in each of which 35% are misassigned
+LOW_ENTROPY = 0.6  # near it, benchmarks.coverage finds intervals that are much too narrow
 
 
 def posteriors_of(sample: Sample, stored: ClassModel) -> Floats:
@@ -30,14 +30,17 @@ def posteriors_of(sample: Sample, stored: ClassModel) -> Floats:
     return model.evaluate(theta)[1]
 
 
-def check_errors(errors: Floats, assignment: Assignment, noun: str, place: str = "") -> list[str]:
+def check_errors(posteriors: Floats, weights: Floats, assignment: Assignment, noun: str, place: str = "") -> list[str]:
     """Raises InputError if the errors of assignment cannot be undone. Gives notes if barely."""
+    errors = error_matrix(posteriors, weights, assignment)
     if clarity(errors) >= SINGULAR:
+        entropy = 1 - weights @ entr(posteriors).sum(axis=1) / weights.sum() / np.log(len(errors))
         doubt = (
-            f"People{place} are often assigned to the wrong {noun}, so the correction is large "
-            "and its intervals may be too narrow."
+            f"People{place} are often assigned to the wrong {noun} (entropy {entropy:.2f}). The "
+            "correction takes the rates of those errors as known, so its intervals may be too "
+            "narrow and its p-values too small."
         )
-        return [doubt] * (clarity(errors) < UNCLEAR)
+        return [doubt] if entropy < LOW_ENTROPY else []
     if assignment == "modal" and len(unused := np.flatnonzero(errors.sum(axis=0) == 0)):
         raise InputError(
             f"{noun.capitalize()} {unused[0] + 1} is nobody's likeliest{place}, so the errors of "
@@ -59,8 +62,7 @@ def portions_of(sample: Sample, stored: ClassModel, spec: OutcomesSpec) -> tuple
     weights, noun = sample.responses.weights, noun_of(sample, spec)
     if not isinstance(sample, PanelSample):
         posteriors = posteriors_of(sample, stored)
-        errors = error_matrix(posteriors, weights, spec.assignment)
-        notes = check_errors(errors, spec.assignment, noun)
+        notes = check_errors(posteriors, weights, spec.assignment, noun)
         return bch_weights(posteriors, weights, spec.assignment), notes
     responses = sample.responses
     stayed = answered_waves(responses)[:, -1]
@@ -75,7 +77,7 @@ def portions_of(sample: Sample, stored: ClassModel, spec: OutcomesSpec) -> tuple
             errors = error_matrix(posteriors[own], weights[own], spec.assignment)
             if stays:
                 place = f" in the group {quote(label)}" if label else ""
-                notes += check_errors(errors, spec.assignment, noun, place)
+                notes += check_errors(posteriors[own], weights[own], spec.assignment, noun, place)
                 least = clarity(errors) / 2  # any vaguer, and dropouts add more noise than news
             if clarity(errors) >= least:
                 portions[own] = bch_weights(posteriors[own], weights[own], spec.assignment)

@@ -34,7 +34,7 @@ def three_step(
     # The errors are those of everyone in the model, with or without predictors.
     errors = error_matrix(posteriors, weights, spec.assignment)
     if spec.method != "uncorrected":
-        cases.notes.extend(check_errors(errors, spec.assignment, "class"))
+        cases.notes.extend(check_errors(posteriors, weights, spec.assignment, "class"))
     if spec.method == "bch":
         seen = bch_weights(posteriors, weights, spec.assignment)
     else:
