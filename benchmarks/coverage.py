@@ -10,12 +10,12 @@ from typing import get_args
 
 import numpy as np
 import pandas as pd
-from latentia.analyses.followups.run import run_followup
 from scipy.optimize import linear_sum_assignment
 from scipy.special import softmax
 
 import latentia
 from latentia.analyses.followups.results import Measure
+from latentia.analyses.followups.run import run_followup
 from latentia.analyses.followups.spec import Method, OutcomesSpec, PredictorsSpec
 from latentia.data.reader import read_dataset
 

@@ -30,7 +30,9 @@ def posteriors_of(sample: Sample, stored: ClassModel) -> Floats:
     return model.evaluate(theta)[1]
 
 
-def check_errors(posteriors: Floats, weights: Floats, assignment: Assignment, noun: str, place: str = "") -> list[str]:
+def check_errors(
+    posteriors: Floats, weights: Floats, assignment: Assignment, noun: str, place: str = ""
+) -> list[str]:
     """Raises InputError if the errors of assignment cannot be undone. Gives notes if barely."""
     errors = error_matrix(posteriors, weights, assignment)
     if clarity(errors) >= SINGULAR:
