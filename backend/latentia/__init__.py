@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from latentia.api.comparisons import Compared, compare
     from latentia.api.fits import Fit, example, fit
     from latentia.api.panels import Panel, panel, preview
+    from latentia.api.reuse import run, score
     from latentia.api.survey import Survey, read
 
 __all__ = [
@@ -23,11 +24,14 @@ __all__ = [
     "panel",
     "preview",
     "read",
+    "run",
+    "score",
 ]
 _HOMES = {
     "comparisons": ("Compared", "compare"),
     "fits": ("Fit", "example", "fit"),
     "panels": ("Panel", "panel", "preview"),
+    "reuse": ("run", "score"),
     "survey": ("Survey", "read"),
 }
 

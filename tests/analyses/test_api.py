@@ -47,6 +47,7 @@ def test_every_input_row_is_classified_or_says_why_not():
     assert list(table) == [
         "who",
         "class",
+        "class_name",
         "posterior_1",
         "posterior_2",
         "bch_1",
@@ -168,9 +169,10 @@ def test_estimates_come_as_a_frame_and_details_as_text(result):
 @pytest.mark.parametrize("method", ["choose", "estimates", "details"])
 def test_a_model_is_named_by_itself_or_by_a_fitted_number(result, method):
     assert repr(getattr(result, method)(result.suggested)) == repr(getattr(result, method)(2))
-    with pytest.raises(latentia.InputError, match="None names no model"):
-        getattr(result, method)(None)
-    with pytest.raises(latentia.InputError, match="no fitted model with 3 classes"):
+    assert repr(getattr(result, method)(None)) == repr(getattr(result, method)(2))
+    with pytest.raises(latentia.InputError, match="'two' names no model"):
+        getattr(result, method)("two")
+    with pytest.raises(latentia.InputError, match="No 3-class model was fitted"):
         getattr(result, method)(3)
 
 

@@ -104,7 +104,7 @@ def test_saved_classes_follow_the_input_rows(latentia, choice, n_classes):
     saved = pd.read_csv("out.csv")
     assert list(saved["id"]) == list(survey()["id"])
     assert saved["class"].max() == n_classes
-    assert f"Saved the {n_classes}-class model" in ended.err
+    assert f"The files are of the {n_classes}-class model" in ended.err
 
 
 def test_names_are_only_text_and_may_hold_commas(latentia):

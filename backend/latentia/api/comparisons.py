@@ -1,6 +1,7 @@
 """Comparing fits from Python."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Self, get_args
 
 from pydantic import Field
@@ -14,9 +15,10 @@ from latentia.analyses.variants import By, PanelBy
 from latentia.api.fits import Fit
 from latentia.api.kinds import runnable_variants
 from latentia.api.nesting import Tested, Tester, models_table, tests_table
+from latentia.api.notebook import Shown
 from latentia.api.panels import Panel, result_type
-from latentia.api.survey import Data, prepare
-from latentia.api.terminal import Terminal, as_text
+from latentia.api.survey import Data, paths_of, prepare
+from latentia.api.terminal import Terminal
 from latentia.data.dataset import Dataset
 from latentia.data.wording import listing
 from latentia.errors import InputError
@@ -26,7 +28,7 @@ from latentia.report.states import table_in_states
 from latentia.report.verdict import verdict
 
 
-class Compared(Comparison):
+class Compared(Shown, Comparison):
     """A comparison with the whole result of each of its fits."""
 
     tests: list[Tested] = Field(description="Of panel models that lie within one another.")
@@ -34,7 +36,10 @@ class Compared(Comparison):
 
     @classmethod
     def of(
-        cls, results: list[Fit], workers: int | None = None, on_progress: Listener | None = None
+        cls,
+        results: list[Panel | Fit],
+        workers: int | None = None,
+        on_progress: Listener | None = None,
     ) -> Self:
         check_count(len(results))
         dataset = results[0]._dataset
@@ -73,14 +78,9 @@ class Compared(Comparison):
             terminal.heading(warning.title)
             terminal.say(warning.text)
 
-    def __repr__(self) -> str:
-        return as_text(self.show)
-
-    __str__ = __repr__
-
 
 def compare(
-    *sources: Fit | Sequence[Fit] | Data,
+    *sources: Fit | Panel | Sequence[Fit | Panel] | Data,
     by: By | PanelBy | None = None,
     workers: int | None = None,
     **settings: Any,
@@ -97,7 +97,7 @@ def compare(
     given: list[Any] = []
     for source in sources:
         given += source if isinstance(source, list | tuple) else [source]
-    fits = [source for source in given if isinstance(source, Fit)]
+    fits = [source for source in given if isinstance(source, Fit | Panel)]
     if by is None and len(fits) == len(given) and not settings:
         return Compared.of(fits, workers)
     ways = get_args(By) + get_args(PanelBy)
@@ -109,7 +109,7 @@ def compare(
     data, base = (fits[0]._dataset, dict(fits[0].spec)) if fits else (given[0], {})
     kind = type(fits[0].spec) if fits else PanelSpec if by in get_args(PanelBy) else FitSpec
     dataset, spec = prepare(data, base | settings, kind)
-    run = result_type(spec).run
+    run = partial(result_type(spec).run, inputs=fits[0]._inputs if fits else paths_of(data))
     results = [
         fits[0] if fits and variant == fits[0].spec else run(dataset, variant, workers)
         for variant in runnable_variants(dataset, spec, by)

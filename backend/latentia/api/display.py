@@ -5,15 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from latentia.analyses.choice import Choice
 from latentia.analyses.labels import restrictions, reversed_columns
 from latentia.analyses.panel.recipes import RECIPES
 from latentia.analyses.panel.results import Outline, PanelModel, PanelResult, Preview
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import ClassModel, FitResult, ItemSummary, Profile
-from latentia.api.choice import Choice
 from latentia.api.settings import DEFAULT_DRAWS
 from latentia.api.terminal import Terminal
-from latentia.api.text import printable
 from latentia.data.wording import counted
 from latentia.report.advice import advice
 from latentia.report.classes import class_columns, fitted_model, latent_classes, unfitted_states
@@ -122,12 +121,17 @@ def show_tables(terminal: Terminal, tables: Sequence[Table], spell: Spell) -> No
 
 
 def show_model(
-    terminal: Terminal, result: FitResult, model: ClassModel, reason: str, spell: Spell
+    terminal: Terminal,
+    result: FitResult,
+    model: ClassModel,
+    names: list[str] | None,
+    reason: str,
+    spell: Spell,
 ) -> None:
     title = worded(result, f"The {model.n_classes}-class model{reason}")
     if isinstance(result, PanelResult) and isinstance(model, PanelModel):
         terminal.heading(title)
-        show_tables(terminal, panel_tables(result, model), spell)
+        show_tables(terminal, panel_tables(result, model, names), spell)
         sparse = model.table_fit and model.table_fit.sparse and not invalid_in_design(result.spec)
         if sparse and not (model.flags or result.spec.bootstrap):
             _show_offer(
@@ -140,7 +144,7 @@ def show_model(
     terminal.table(
         Table(
             title=title,
-            columns=columns(item="") + class_columns(latent_classes(model)),
+            columns=columns(item="") + class_columns(latent_classes(model, names)),
             rows=[row(*cells) for cells in rows],
         )
     )
@@ -169,8 +173,7 @@ def _dynamics(spec: PanelSpec) -> str:
 
 def _show_offer(terminal: Terminal, offer: Offer | None, spell: Spell) -> None:
     if offer:
-        # Never wrapped, so that it can be pasted.
-        terminal.print(printable(f"{offer.label}: {spell(offer.changes)}"), soft_wrap=True)
+        terminal.code(f"{offer.label}: {spell(offer.changes)}")
 
 
 def _profile_rows(item: ItemSummary, profile: Profile) -> list[list[str]]:

@@ -1,107 +1,41 @@
 """Fitting from Python."""
 
-import sys
 from collections.abc import Iterable
-from numbers import Integral
-from typing import Any, Self
+from typing import Any
 
 import pandas as pd
-from pydantic import PrivateAttr
 
-from latentia.analyses.blrt import run_analysis, run_blrt
-from latentia.analyses.choice import suggested_model
 from latentia.analyses.examples import EXAMPLES
-from latentia.analyses.fit import COMPILING, Listener, is_compiled
-from latentia.analyses.membership import classify
-from latentia.analyses.results import ClassModel, FitResult, Progress
-from latentia.analyses.spec import Draws, FitSpec
-from latentia.api.choice import Choice
-from latentia.api.display import show_advice, show_fit, show_sample, show_tables
-from latentia.api.settings import read_draws, readable_errors, spell
-from latentia.api.survey import Data, prepare
-from latentia.api.terminal import Terminal, as_text
-from latentia.data.dataset import Dataset
+from latentia.analyses.followups.spec import GroupsSpec
+from latentia.analyses.spec import FitSpec
+from latentia.api.followups import Groups
+from latentia.api.results import Analysis, Which
+from latentia.api.settings import make_spec
+from latentia.api.survey import Data, paths_of, prepare
 from latentia.errors import InputError
 from latentia.report.classes import fitted_model
-from latentia.report.model_tables import model_tables
-from latentia.report.table import Table
-
-Which = int | ClassModel  # a number of classes, or the model that has it
 
 
-class Tables(list[Table]):
-    """A list of tables that prints as text."""
+class Fit(Analysis):
+    """The result of one wave."""
 
-    def __repr__(self) -> str:
-        return as_text(lambda terminal: show_tables(terminal, self, spell))
-
-
-class Fit(FitResult):
-    """A result that keeps its data, so that it can be taken further."""
-
-    choice: Choice | None = None
-    _dataset: Dataset = PrivateAttr()
-
-    @classmethod
-    def run(
-        cls,
-        dataset: Dataset,
-        spec: FitSpec,
-        workers: int | None = None,
-        on_progress: Listener | None = None,
-    ) -> Self:
-        if not is_compiled():
-            print(COMPILING, file=sys.stderr)
-        result = cls(**dict(run_analysis(dataset, spec, workers, on_progress)))
-        result._dataset = dataset
-        return result
-
-    @property
-    def suggested(self) -> ClassModel | None:
-        """The usable model with the lowest BIC."""
-        return suggested_model(self)
-
-    def blrt(self, draws: Draws = "auto", *, workers: int | None = None) -> Self:
-        """Add the bootstrap likelihood ratio test. If it is interrupted, it keeps its draws."""
-        self._keep(None, run_blrt(self._dataset, self, read_draws(draws), workers, self._keep))
-        return self
-
-    def choose(self, n_classes: Which, reason: str = "") -> Self:
-        """Record in this result which model you chose, and why."""
-        model = fitted_model(self, number_of(n_classes))
-        with readable_errors():
-            self.choice = Choice(n_classes=model.n_classes, reason=reason)
-        return self
-
-    def estimates(self, n_classes: Which) -> pd.DataFrame:
+    def estimates(self, n_classes: Which = None) -> pd.DataFrame:
         """One row per estimate, with its robust standard error and 95% interval."""
-        model = fitted_model(self, number_of(n_classes))
+        model = fitted_model(self, self._number(n_classes))
         if not model.estimates:
             reason = model.unavailable.get("estimates", "")
             raise InputError(f"The {model.n_classes}-class model has no estimates. {reason}")
         frame = pd.DataFrame([estimate.model_dump() for estimate in model.estimates])
         return frame.astype({"class_number": "Int64", "se": float, "lower": float, "upper": float})
 
-    def details(self, n_classes: Which) -> Tables:
-        """One model's estimates, tests, fit, classification and search."""
-        return Tables(model_tables(self, number_of(n_classes)))
-
-    def classify(self, n_classes: Which, id: str | None = None) -> pd.DataFrame:
-        """One row per input row, in order: its `id` column, likeliest class and posteriors."""
-        return classify(self._dataset, self, number_of(n_classes), id)
-
-    def _keep(self, _: Progress | None, so_far: FitResult) -> None:
-        self.spec, self.models = so_far.spec, so_far.models
-
-    def __repr__(self) -> str:
-        def show(terminal: Terminal) -> None:
-            show_sample(terminal, self)
-            show_fit(terminal, self, self.choice, spell)
-            show_advice(terminal, self, spell)
-
-        return as_text(show)
-
-    __str__ = __repr__
+    def groups(
+        self, n_classes: Which, group: str, *, workers: int | None = None, **settings: Any
+    ) -> Groups:
+        """Test whether groups have the same classes and shares. It also takes `free_items`."""
+        settings |= {"n_classes": self._number(n_classes), "group": group}
+        found = self.follow(make_spec(settings, GroupsSpec), workers)
+        assert isinstance(found, Groups)
+        return found
 
 
 def fit(
@@ -121,12 +55,12 @@ def fit(
     - their cells: `missing`, `valid`, `order`, `decimal`, `thousands`
     - the rows: `frequency`, `weight`, `cluster`, `only`
     - the model: `variances`, `covariances`, `dependent`
-    - the search and the test: `starts`, `effort`, `seed`, `blrt`
+    - the search and the test: `starts`, `finished`, `effort`, `seed`, `blrt`
 
     Raises InputError if the data or the settings cannot be used.
     """
     dataset, spec = prepare(data, {"items": items, "classes": classes, **settings}, FitSpec)
-    return Fit.run(dataset, spec, workers)
+    return Fit.run(dataset, spec, workers, inputs=paths_of(data))
 
 
 def example(name: str = "student-life") -> pd.DataFrame:
@@ -134,11 +68,3 @@ def example(name: str = "student-life") -> pd.DataFrame:
     if name not in EXAMPLES:
         raise InputError(f"There is no example '{name}'. Choose from {', '.join(EXAMPLES)}.")
     return EXAMPLES[name].frame()
-
-
-def number_of(which: object) -> int:
-    if isinstance(which, ClassModel):
-        return which.n_classes
-    if not isinstance(which, Integral):
-        raise InputError(f"{which!r:.60} names no model. Give a model, or its number of classes.")
-    return int(which)

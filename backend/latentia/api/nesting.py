@@ -17,7 +17,8 @@ from latentia.analyses.progress import Listener
 from latentia.analyses.spec import Draws
 from latentia.analyses.variants import variants
 from latentia.api.kinds import Assumption
-from latentia.api.terminal import Terminal, as_text
+from latentia.api.notebook import Shown
+from latentia.api.terminal import Terminal
 from latentia.data.dataset import Dataset
 from latentia.report.classes import fitted_model
 from latentia.report.table import Cell, Table, columns, row
@@ -32,7 +33,7 @@ _METHODS = {
 }
 
 
-class Tested(NestedTest):
+class Tested(Shown, NestedTest):
     """A test with the two models that it is of."""
 
     labels: list[str]
@@ -56,11 +57,6 @@ class Tested(NestedTest):
     def figures(self) -> list[str]:
         df = None if self.method == "bootstrap" else self.df
         return [format_number(self.statistic, 2), format_number(df, 0), format_p(self.p)]
-
-    def __repr__(self) -> str:
-        return as_text(self.show)
-
-    __str__ = __repr__
 
 
 @dataclass

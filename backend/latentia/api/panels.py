@@ -13,47 +13,46 @@ from latentia.analyses.panel.results import PanelModel, PanelResult, Preview
 from latentia.analyses.panel.spec import Block, Layout, PanelSpec, Unit
 from latentia.analyses.spec import FitSpec
 from latentia.api.display import show_preview
-from latentia.api.fits import Fit, Which, number_of
+from latentia.api.fits import Fit
 from latentia.api.frames import Figure, block_frame, cell_frame
 from latentia.api.kinds import Assumption
 from latentia.api.nesting import Tested, Tester
+from latentia.api.notebook import Shown
+from latentia.api.results import Analysis, Which
 from latentia.api.settings import DEFAULT_DRAWS, check_choice, make_spec
-from latentia.api.survey import Data, prepare
-from latentia.api.terminal import as_text
-from latentia.errors import InputError
+from latentia.api.survey import Data, paths_of, prepare
+from latentia.api.terminal import Terminal
 from latentia.report.classes import fitted_model
 
 
-class Panel(PanelResult, Fit):
-    """A panel's result with its data. By default a method takes your choice, or else BIC's."""
+class Panel(PanelResult, Analysis):
+    """A panel's result with its data."""
 
     tests: dict[Assumption, Tested] = Field(default={}, description="The latest of each.")
 
-    def chain_shares(
-        self, n_classes: Which | None = None, figure: Figure = "value"
-    ) -> pd.DataFrame:
+    def chain_shares(self, n_classes: Which = None, figure: Figure = "value") -> pd.DataFrame:
         """The share of people in each chain, if there are several."""
         return self._block("chains", n_classes, figure)
 
-    def initial(self, n_classes: Which | None = None, figure: Figure = "value") -> pd.DataFrame:
+    def initial(self, n_classes: Which = None, figure: Figure = "value") -> pd.DataFrame:
         """The share of each state at the first wave."""
         return self._block("initial", n_classes, figure)
 
-    def transitions(self, n_classes: Which | None = None, figure: Figure = "value") -> pd.DataFrame:
+    def transitions(self, n_classes: Which = None, figure: Figure = "value") -> pd.DataFrame:
         """The chance of moving from the row's state to the column's, by the wave moved to."""
         return self._block("transitions", n_classes, figure)
 
-    def responses(self, n_classes: Which | None = None, figure: Figure = "value") -> pd.DataFrame:
+    def responses(self, n_classes: Which = None, figure: Figure = "value") -> pd.DataFrame:
         """How each state answers each item."""
         return self._block("responses", n_classes, figure)
 
-    def estimates(self, n_classes: Which | None = None) -> pd.DataFrame:
+    def estimates(self, n_classes: Which = None) -> pd.DataFrame:
         """One row per estimate, with its robust standard error, 95% interval and expected count."""
         return cell_frame(self, self._model(n_classes))
 
     def recruitment(
         self,
-        n_classes: Which | None = None,
+        n_classes: Which = None,
         layout: Layout = "wide",
         by: Unit = "person",
         id: str | None = None,
@@ -63,57 +62,41 @@ class Panel(PanelResult, Fit):
         check_choice("by", by, Unit)
         return recruitment(self._dataset, self, self._model(n_classes).n_classes, layout, by, id)
 
-    def classify(self, n_classes: Which | None = None, id: str | None = None) -> pd.DataFrame:
-        """The wide recruitment table, with one row for each person."""
-        return self.recruitment(n_classes, id=id)
-
     def bootstrap(self, draws: int = DEFAULT_DRAWS, *, workers: int | None = None) -> Self:
         """Add the bootstrap of G². If it is interrupted, it keeps its draws."""
         checked = make_spec({"bootstrap": draws}, PanelSpec).bootstrap or DEFAULT_DRAWS
         self._keep(None, run_bootstrap(self._dataset, self, checked, workers, self._keep))
         return self
 
-    def test_stationarity(
-        self, n_classes: Which | None = None, *, workers: int | None = None
-    ) -> Tested:
+    def test_stationarity(self, n_classes: Which = None, *, workers: int | None = None) -> Tested:
         """Are the transitions the same in every interval? Fits the model that this one is not."""
         return self._test("stationarity", n_classes, workers)
 
-    def test_measurement(
-        self, n_classes: Which | None = None, *, workers: int | None = None
-    ) -> Tested:
+    def test_measurement(self, n_classes: Which = None, *, workers: int | None = None) -> Tested:
         """Are the responses the same at every wave? Fits the model that this one is not."""
         return self._test("measurement", n_classes, workers)
 
-    def _test(self, which: Assumption, n_classes: Which | None, workers: int | None) -> Tested:
+    def _test(self, which: Assumption, n_classes: Which, workers: int | None) -> Tested:
         k = self._model(n_classes).n_classes
         self.tests[which] = Tester(self._dataset, workers).assumption(self, k, which)
         return self.tests[which]
 
-    def _block(self, block: Block, n_classes: Which | None, figure: Figure) -> pd.DataFrame:
+    def _block(self, block: Block, n_classes: Which, figure: Figure) -> pd.DataFrame:
         check_choice("figure", figure, Figure)
         return block_frame(self, self._model(n_classes), block, figure)
 
-    def _model(self, which: Which | None) -> PanelModel:
-        if which is None:
-            if (default := self.choice or self.suggested) is None:
-                raise InputError("No model is usable. To see one even so, give its states' number.")
-            which = default.n_classes
-        model = fitted_model(self, number_of(which))
+    def _model(self, which: Which) -> PanelModel:
+        model = fitted_model(self, self._number(which))
         assert isinstance(model, PanelModel)
         return model
 
 
-class Planned(Preview):
-    """A preview that prints as text."""
-
-    def __repr__(self) -> str:
-        return as_text(lambda terminal: show_preview(terminal, self))
-
-    __str__ = __repr__
+class Planned(Shown, Preview):
+    def show(self, terminal: Terminal) -> None:
+        show_preview(terminal, self)
 
 
-def result_type(spec: FitSpec) -> type[Fit]:
+def result_type(spec: FitSpec) -> type[Fit | Panel]:
     return Panel if isinstance(spec, PanelSpec) else Fit
 
 
@@ -140,7 +123,7 @@ def panel(
     Raises InputError if the data or the settings cannot be used.
     """
     dataset, spec = prepare(data, {"waves": waves, "classes": classes, **settings}, PanelSpec)
-    return Panel.run(dataset, spec, workers)
+    return Panel.run(dataset, spec, workers, inputs=paths_of(data))
 
 
 def preview(

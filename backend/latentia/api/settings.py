@@ -11,13 +11,16 @@ from pydantic import BaseModel, ValidationError
 from latentia.analyses.spec import MAX_DRAWS, Draws
 from latentia.api.constraints import read_setting, read_tie
 from latentia.data.selection import TREATMENTS
-from latentia.data.wording import listing
+from latentia.data.wording import counted, listing, quote
 from latentia.errors import InputError
+from latentia.report.text import class_count
 from latentia.report.validation import describe_invalid
 
 COLUMN_LISTS = ("items", *TREATMENTS, "decimal", "thousands", "split", "reverse", "keep")
 CODE_LISTS = ("missing", "valid")
 DEFAULT_DRAWS = 200  # of a bootstrap of G²
+MAX_NAME = 200  # characters in a class's name
+_VARIABLE_LISTS = ("predictors", "outcomes", "adjust_for", "free_items", "on")
 _COLUMNS = ("frequency", "weight", "cluster", "id", "wave", "group")
 
 Spec = TypeVar("Spec", bound=BaseModel)
@@ -49,6 +52,23 @@ def check_choice(name: str, value: object, choices: Any) -> Any:
     return value
 
 
+def check_choices(name: str, values: object, choices: Any) -> list[Any]:
+    """One value or several, each kept once."""
+    return [check_choice(name, value, choices) for value in dict.fromkeys(as_names(values))]
+
+
+def read_names(value: Any, n_classes: int) -> list[str]:
+    names = [name.strip() for name in as_names(value)]
+    if len(names) != n_classes:
+        raise InputError(
+            f"{counted(len(names), 'name')} cannot serve {class_count(n_classes)}. Give one for "
+            "each, in order. An empty name leaves its class unnamed."
+        )
+    if long := [name for name in names if len(name) > MAX_NAME]:
+        raise InputError(f"The name {quote(long[0])} is too long. Keep to {MAX_NAME} characters.")
+    return names
+
+
 def spell(settings: Mapping[str, Any]) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in settings.items())
 
@@ -63,8 +83,8 @@ def readable_errors(place: str = "") -> Iterator[None]:
 
 
 def _plain(name: str, value: Any) -> Any:
-    if name in (*COLUMN_LISTS, *CODE_LISTS, "names"):
-        return _names(value)
+    if name in (*COLUMN_LISTS, *CODE_LISTS, *_VARIABLE_LISTS, "names"):
+        return as_names(value)
     if name in _COLUMNS and _is_collection(value):
         raise InputError(f"'{name}' takes one column's name. Add the values to the data.")
     match name, value:
@@ -72,8 +92,10 @@ def _plain(name: str, value: Any) -> Any:
             return _as_list(value)
         case _, Integral() if name in _COLUMNS:  # A frame's columns can be numbers.
             return str(value)
-        case "only", Mapping():
-            return {str(column): _names(kept) for column, kept in value.items()}
+        case "baselines", Mapping():
+            return {str(column): str(category) for column, category in value.items()}
+        case "only" | "varying", Mapping():
+            return {str(column): as_names(kept) for column, kept in value.items()}
         case "waves", _:
             waves = map(_as_list, value.values() if isinstance(value, Mapping) else _as_list(value))
             return [[None if column is None else str(column) for column in wave] for wave in waves]
@@ -89,9 +111,9 @@ def _plain(name: str, value: Any) -> Any:
         case "blrt", _:
             return None if value is False else read_draws(value)
         case "dependent", _:
-            return [_pair(_names(pair)) for pair in _groups(value)]
+            return [_pair(as_names(pair)) for pair in _groups(value)]
         case "order", _:
-            return [_names(scale) for scale in _groups(value)]
+            return [as_names(scale) for scale in _groups(value)]
         case "recode", _:
             return [_recode(each) if isinstance(each, Mapping) else each for each in _many(value)]
         case "merge", _:
@@ -106,19 +128,21 @@ def _pair(names: list[str]) -> list[str]:
 
 
 def _recode(fields: Mapping[str, Any]) -> dict[str, Any]:
-    lists = {key: _names(fields[key]) for key in ("columns", *CODE_LISTS, "order") if key in fields}
-    return {**fields, **lists, "merge": list(map(_names, _groups(fields.get("merge", []))))}
+    lists = {
+        key: as_names(fields[key]) for key in ("columns", *CODE_LISTS, "order") if key in fields
+    }
+    return {**fields, **lists, "merge": list(map(as_names, _groups(fields.get("merge", []))))}
 
 
 def _merges(value: Any) -> list[dict[str, Any]]:
     """From categories, from {item: categories}, or from the fields of a merge."""
     if not isinstance(value, Mapping | BaseModel):
-        return [{"categories": _names(value)}]
+        return [{"categories": as_names(value)}]
     fields = dict(value)
     if "categories" in fields:
-        return [{key: None if part is None else _names(part) for key, part in fields.items()}]
+        return [{key: None if part is None else as_names(part) for key, part in fields.items()}]
     return [
-        {"categories": _names(categories), "items": _names(items)}
+        {"categories": as_names(categories), "items": as_names(items)}
         for items, groups in fields.items()
         for categories in _groups(groups)
     ]
@@ -136,7 +160,7 @@ def _many(value: Any) -> list[Any]:
     return [value] if isinstance(value, Mapping | BaseModel) else _as_list(value)
 
 
-def _names(value: Any) -> list[str]:
+def as_names(value: Any) -> list[str]:
     return [str(part) for part in _as_list(value)]
 
 

@@ -11,9 +11,11 @@ from pydantic import Field, PrivateAttr
 
 from latentia.analyses.record import Record
 from latentia.api.edits import read_codebook, spell_out, write_codebook
+from latentia.api.notebook import Shown
 from latentia.api.overview import show_blocks, show_flow, show_source
+from latentia.api.paths import check_output
 from latentia.api.settings import Spec, make_spec
-from latentia.api.terminal import Terminal, as_text
+from latentia.api.terminal import Terminal
 from latentia.data.codebook import Codebook
 from latentia.data.dataset import Dataset
 from latentia.data.editing import apply_edits
@@ -34,7 +36,7 @@ from latentia.data.wording import listing
 from latentia.errors import InputError
 
 
-class Survey(Record):
+class Survey(Shown, Record):
     """Data as they were read and edited. Analyses take it in place of a frame or a file."""
 
     codebook: Codebook = Field(description="With the edits. Its counts are of all rows.")
@@ -45,6 +47,7 @@ class Survey(Record):
     question: str | None = Field(default=None, description="What keeps those two from being known.")
     _dataset: Dataset = PrivateAttr()  # unedited
     _reading: Reading = PrivateAttr()  # without what was worked out, which may differ next time
+    _paths: list[Path] = PrivateAttr(default=[])
     _defaults: dict[str, Any] = PrivateAttr()  # the settings that are not edits
 
     @classmethod
@@ -73,6 +76,7 @@ class Survey(Record):
 
     def save_codebook(self, path: str | Path) -> None:
         """Save the edits and the reader's overrides, to give as `codebook` with another export."""
+        path = check_output(path, self._paths)
         write_codebook(SavedCodebook(**dict(self.edits), reading=self._reading), path)
 
     def show(self, terminal: Terminal) -> None:
@@ -83,11 +87,6 @@ class Survey(Record):
         else:
             terminal.heading("To settle before fitting")
             terminal.say(self.question or "")
-
-    def __repr__(self) -> str:
-        return as_text(self.show)
-
-    __str__ = __repr__
 
 
 Data = Survey | pd.DataFrame | str | Path
@@ -103,7 +102,16 @@ def read(data: pd.DataFrame | str | Path, **settings: Any) -> Survey:
 
     Raises InputError if the data or the settings cannot be used.
     """
-    return Survey.of(*load(data, settings), reading_of(settings))
+    survey = Survey.of(*load(data, settings), reading_of(settings, isinstance(data, pd.DataFrame)))
+    survey._paths = paths_of(data)
+    return survey
+
+
+def paths_of(data: object) -> list[Path]:
+    """The file that the data come from, if any."""
+    if isinstance(data, Survey):
+        return data._paths
+    return [Path(data).expanduser().resolve()] if isinstance(data, str | Path) else []
 
 
 def prepare(
@@ -119,7 +127,9 @@ def load(data: Data | Dataset, settings: Mapping[str, Any]) -> tuple[Dataset, di
     rest = {name: value for name, value in settings.items() if value is not None}
     reading = {name: rest.pop(name) for name in Reading.model_fields if name in rest}
     if not isinstance(data, Survey | Dataset):
-        return read_dataset(data, reading=reading_of(settings)), rest
+        return read_dataset(
+            data, reading=reading_of(settings, isinstance(data, pd.DataFrame))
+        ), rest
     if late := [*reading, *(rest.keys() & {"codebook"} if isinstance(data, Survey) else [])]:
         raise InputError(
             f"These data have been read already. Give {listing(late)} with the file or the frame."
@@ -129,9 +139,10 @@ def load(data: Data | Dataset, settings: Mapping[str, Any]) -> tuple[Dataset, di
     return data._dataset, {**data._defaults, **rest, "codebook": data.edits}
 
 
-def reading_of(settings: Mapping[str, Any]) -> Reading:
+def reading_of(settings: Mapping[str, Any], is_frame: bool = False) -> Reading:
     """The overrides among the settings, and then those of a saved codebook."""
     saved = read_codebook(settings.get("codebook")).reading
+    saved = Reading(keep=saved.keep) if is_frame else saved  # The rest is about a file.
     given = {name: settings[name] for name in Reading.model_fields.keys() & settings.keys()}
     return make_spec(dict(saved) | {k: v for k, v in given.items() if v is not None}, Reading)
 

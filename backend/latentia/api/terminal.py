@@ -29,6 +29,10 @@ class Terminal(Console):
         # A file or a pipe gets whole lines, which can be searched.
         self.print(printable(text), style=style, soft_wrap=not self.is_terminal)
 
+    def code(self, text: str) -> None:
+        """Never wrapped, so that it can be pasted."""
+        self.print(printable(text), soft_wrap=True)
+
     def heading(self, text: str) -> None:
         self.line()
         self.say(text, "bold")
@@ -44,7 +48,7 @@ class Terminal(Console):
             for part in _parts(table, widths, self.width):
                 self._grid(table, lines, {i: widths[i] for i in [*range(table.n_labels), *part]})
             self.line()
-        for note in filter(None, [table.note, *_footnotes(table)]):
+        for note in filter(None, [table.note, *footnotes(table)]):
             self.say(note, "dim")
 
     def _grid(self, table: Table, lines: list[list[str]], widths: dict[int, int]) -> None:
@@ -118,7 +122,7 @@ def _parts(table: Table, widths: list[int], room: int) -> list[list[int]]:
     return parts or [[]]
 
 
-def _footnotes(table: Table) -> list[str]:
+def footnotes(table: Table) -> list[str]:
     """Each different note once: after the word that only its cells show, or else their places."""
     cases: dict[str, list[tuple[str, str, str]]] = {}
     for row in table.rows:
@@ -127,11 +131,11 @@ def _footnotes(table: Table) -> list[str]:
                 case = (cell.text.split("\n")[-1], column.title, row.cells[0].text)
                 cases.setdefault(cell.note, []).append(case)
     n_notes = Counter(text for found in cases.values() for text in {case[0] for case in found})
-    footnotes = []
+    lines = []
     for note, found in cases.items():
         texts, titles, rows = (list(dict.fromkeys(part)) for part in zip(*found, strict=True))
         if len(texts) == n_notes[texts[0]] == 1 and not any(map(str.isdigit, texts[0])):
-            footnotes.append(f"{texts[0]}: {note}")
+            lines.append(f"{texts[0]}: {note}")
         else:
-            footnotes.append(f"{joined(titles)}, row{'s' * (len(rows) > 1)} {joined(rows)}: {note}")
-    return footnotes
+            lines.append(f"{joined(titles)}, row{'s' * (len(rows) > 1)} {joined(rows)}: {note}")
+    return lines

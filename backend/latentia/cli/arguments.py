@@ -1,27 +1,22 @@
 """Turning what was typed into values, and back."""
 
 import csv
-import os
 import re
 import shlex
-from codecs import BOM_UTF8
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import JsonValue, TypeAdapter
-
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.spec import FitSpec
+from latentia.api.archive import Origin
 from latentia.api.edits import spell_out
-from latentia.api.kinds import AnySpec
-from latentia.api.settings import CODE_LISTS, COLUMN_LISTS, make_spec, readable_errors
+from latentia.api.settings import CODE_LISTS, COLUMN_LISTS, make_spec
 from latentia.api.survey import reading_of
 from latentia.cli.options import READING
 from latentia.data.codebook import Codebook
 from latentia.data.dataset import Dataset
 from latentia.data.merging import Merge
-from latentia.data.reader import read_dataset
 from latentia.data.reading import Reading
 from latentia.data.wording import quote
 from latentia.errors import InputError
@@ -31,14 +26,16 @@ _NOT_ASKED = ("", "-", "null")
 _DELIMITERS = {"tab": "\t", "space": " "}
 
 
-def read_file(path: Path, options: Mapping[str, Any]) -> tuple[Dataset, dict[str, Any]]:
-    """The data, and the options that are not about reading them."""
+def read_file(
+    path: Path, options: Mapping[str, Any], origin: Origin | None = None
+) -> tuple[Dataset, dict[str, Any]]:
+    """The data, and the options that are not about reading them. Options override the `origin`."""
     rest = {name: typed for name, typed in options.items() if name not in READING}
-    return read_dataset(path, reading=parse_reading(options)), rest
+    return (origin or Origin()).read(path, dict(parse_reading(options))), rest
 
 
 def parse_reading(options: Mapping[str, Any]) -> Reading:
-    typed = {name: options[name] for name in (*READING, "codebook")}
+    typed: dict[str, Any] = {name: options.get(name) for name in (*READING, "codebook")}
     if typed.pop("no_header"):
         if typed["header"]:
             raise InputError("Both --header and --no-header are given. Remove one of the two.")
@@ -84,20 +81,6 @@ def parse_settings(options: Mapping[str, Any], codebook: Codebook) -> dict[str, 
                 "--wave a1,b1 --wave a2,b2, or name the one column of long data that has the wave."
             )
     return given
-
-
-def read_spec(path: Path) -> FitSpec:
-    """From a spec, or from a result that was saved with --json."""
-    with readable_errors(f"In {path}: "):
-        written = TypeAdapter(JsonValue).validate_json(path.read_bytes().removeprefix(BOM_UTF8))
-        if isinstance(written, dict) and "models" in written:
-            written = written.get("spec")
-        if not isinstance(written, dict):
-            raise InputError(
-                f"{path} holds no spec. Give an object of settings, or a saved result."
-            )
-        spec: FitSpec = TypeAdapter(AnySpec).validate_python(written)
-    return spec
 
 
 def is_given(typed: object) -> bool:
@@ -181,22 +164,19 @@ def parse_recode(text: str, columns: Collection[str]) -> dict[str, Any]:
     return fields
 
 
-def check_output(path: Path, inputs: Collection[Path]) -> None:
-    """Find out now, rather than after a long fit, that the file cannot be saved."""
-    try:
-        if path.is_dir():
-            finding = "it is a folder"
-        elif not path.parent.is_dir():
-            finding = f"the folder {path.parent} does not exist"
-        elif path.exists() and any(path.samefile(source.expanduser()) for source in inputs):
-            finding = "that would overwrite the input"
-        elif not os.access(path if path.exists() else path.parent, os.W_OK):
-            finding = "you may not write there"
-        else:
-            return
-    except OSError as error:
-        finding = str(error.strerror)
-    raise InputError(f"Nothing can be saved as {path}: {finding}. Choose another path.")
+def parse_row(text: str) -> list[str]:
+    """Split at commas as in a CSV row, and keep the empty cells."""
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    return [name.strip() for row in rows for name in row]
+
+
+def parse_pair(option: str, text: str, names: Collection[str], example: str) -> tuple[str, str]:
+    """Read 'NAME=VALUE', where a known name may itself hold an equals sign."""
+    if "=" not in text:
+        raise InputError(f"{option} cannot be {quote(text)}. Write it like {example}.")
+    named = (name for name in names if text.startswith(f"{name}="))
+    name = max(named, key=len, default=text.partition("=")[0])
+    return " ".join(name.split()), text[len(name) + 1 :].strip()
 
 
 def _addressed(text: str, columns: Collection[str]) -> tuple[str, list[str] | None]:
@@ -206,23 +186,14 @@ def _addressed(text: str, columns: Collection[str]) -> tuple[str, list[str] | No
 
 
 def _split(value: str, known: Collection[str]) -> list[str]:
-    if value in known:
-        return [value]
-    rows = csv.reader(value.splitlines(), skipinitialspace=True)
-    return [name.strip() for row in rows for name in row]
+    return [value] if value in known else parse_row(value)
 
 
 def _parse_only(texts: list[str], columns: Collection[str]) -> dict[str, list[str]]:
     kept: dict[str, list[str]] = {}
     for text in texts:
-        if "=" not in text:
-            raise InputError(
-                f"--only cannot be '{text}'. Give a column and its values or a range: "
-                "age=18,19 or 'age=at least 18'."
-            )
-        named = (column for column in columns if text.startswith(f"{column}="))
-        column = max(named, key=len, default=text.partition("=")[0])
-        kept.setdefault(column.strip(), []).extend(parse_list([text[len(column) + 1 :]]))
+        column, values = parse_pair("--only", text, columns, "age=18,19 or 'age=at least 18'")
+        kept.setdefault(column, []).extend(parse_list([values]))
     return kept
 
 

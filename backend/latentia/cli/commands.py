@@ -10,9 +10,11 @@ import typer
 from typer import Argument, Option
 
 from latentia.cli import options as o
+from latentia.cli import result_options as r
+from latentia.cli.help import Sectioned
 
 if TYPE_CHECKING:
-    from latentia.analyses.spec import FitSpec
+    from latentia.api.archive import Archive
     from latentia.server.settings import Settings
 
 app = typer.Typer(
@@ -102,9 +104,10 @@ def describe(
     file: o.File, save_codebook: o.SaveCodebook = None, as_json: o.Json = None, **options: Any
 ) -> None:
     """Show how a file is read: its columns and scales, the sample flow and the missing answers."""
+    from latentia.api.paths import check_output
     from latentia.api.survey import Survey
     from latentia.api.terminal import Terminal
-    from latentia.cli.arguments import check_output, parse_reading, parse_settings, read_file
+    from latentia.cli.arguments import parse_reading, parse_settings, read_file
     from latentia.cli.running import print_json
 
     if save_codebook:
@@ -120,19 +123,22 @@ def describe(
         survey.show(Terminal())
 
 
-@app.command()
-@o.takes(o.ANALYSIS, o.READING, o.WORKERS, o.ID, o.OUTPUT)
+@app.command(cls=Sectioned)
+@o.takes(o.ANALYSIS, o.READING, o.WORKERS, r.MODEL, r.FOLLOWUPS, r.GROUPS, r.ID, r.SAVING)
 def fit(file: o.File, **options: Any) -> None:
     """Fit a model for each number of classes, and weigh the evidence for each.
 
     Options that take a list can be repeated. Give a name that contains a comma an option of its
     own, or put it in double quotes.
     """
-    _analyse([file], None, **options)
+    from latentia.analyses.spec import FitSpec
+    from latentia.api.archive import Archive
+
+    _analyse([file], Archive(spec=FitSpec()), options)
 
 
-@app.command(epilog=o.RECIPE_LIST)
-@o.takes(o.PANEL, o.ANALYSIS, o.READING, o.WORKERS, o.PANEL_OUTPUT, o.OUTPUT)
+@app.command(cls=Sectioned, epilog=o.RECIPE_LIST)
+@o.takes(o.PANEL, o.ANALYSIS, o.READING, o.WORKERS, r.MODEL, r.FOLLOWUPS, r.SAVING, r.OF_PANELS)
 def panel(file: o.File, **options: Any) -> None:
     """Fit Markov models of change over time, one for each number of states.
 
@@ -143,33 +149,51 @@ def panel(file: o.File, **options: Any) -> None:
     state N, wave N, chain N, group NAME, item NAME, category NAME.
     """
     from latentia.analyses.panel.spec import PanelSpec
+    from latentia.api.archive import Archive
 
-    _analyse([file], PanelSpec(), **options)
+    _analyse([file], Archive(spec=PanelSpec()), options)
 
 
-@app.command()
+@app.command(cls=Sectioned)
 @o.takes(
     o.SEARCH,
     {"bootstrap": o.Bootstrap},
     o.READING,
     o.CODEBOOK,
     o.WORKERS,
-    o.PANEL_OUTPUT,
-    o.ID,
-    o.OUTPUT,
+    r.MODEL,
+    r.FOLLOWUPS,
+    r.GROUPS,
+    r.ID,
+    r.SAVING,
+    r.OF_PANELS,
+    {"categorical": o.Exceptions, "continuous": o.Exceptions},
 )
 def run(
     file: o.File,
-    spec_file: Annotated[Path, _spec_argument("SPEC.json", "The analysis, as in REST.")],
+    spec_file: Annotated[Path, _spec_argument("SPEC.json", "From --save-spec, or as in REST.")],
     **options: Any,
 ) -> None:
     """Run the analysis that a JSON file describes."""
-    from latentia.cli.arguments import read_spec
+    from latentia.api.archive import load_archive
 
-    _analyse([file, spec_file], read_spec(spec_file), **options)
+    _analyse([file, spec_file], load_archive(spec_file), options)
 
 
-@app.command()
+@app.command(cls=Sectioned)
+@o.takes(r.ID, {"save_classes": r.SaveClasses, "missing": o.Missing, "as_json": o.Json}, o.READING)
+def score(
+    file: o.File,
+    model_file: Annotated[Path, _spec_argument("MODEL.json", "From --save-model.")],
+    **options: Any,
+) -> None:
+    """Classify new cases with a saved model. Without --save-classes, prints CSV."""
+    from latentia.cli.scoring import score_file
+
+    score_file(file, model_file, options)
+
+
+@app.command(cls=Sectioned)
 @o.takes(o.ANALYSIS, o.PANEL, o.READING)
 def compare(
     file: o.File,
@@ -190,26 +214,22 @@ def compare(
     """
     from latentia.analyses.panel.spec import PanelSpec
     from latentia.analyses.variants import PanelBy
-    from latentia.cli.arguments import parse_spec, read_file, read_spec
+    from latentia.api.archive import load_archive
+    from latentia.cli.arguments import parse_spec, read_file
     from latentia.cli.comparison import compare_specs
 
     dataset, options = read_file(file, options)
     default = PanelSpec() if by in get_args(PanelBy) else None
-    bases = map(read_spec, spec_files) if spec_files else [default]
+    bases = [load_archive(path).spec for path in spec_files] if spec_files else [default]
     specs = [parse_spec(options, dataset.codebook, base) for base in bases]
     compare_specs(dataset, specs, by, workers, bool(as_json))
 
 
-def _analyse(
-    inputs: list[Path], base: "FitSpec | None", workers: int | None, **options: Any
-) -> None:
-    from latentia.cli.analysis import Output, analyse
-    from latentia.cli.arguments import parse_spec, read_file
+def _analyse(inputs: list[Path], base: "Archive", options: dict[str, Any]) -> None:
+    from latentia.cli.analysis import analyse
+    from latentia.cli.request import Request
 
-    dataset, options = read_file(inputs[0], options)
-    inputs = [*inputs, *filter(None, [options["codebook"]])]
-    wanted = {name: options.pop(name, None) for name in o.OUTPUT | o.ID | o.PANEL_OUTPUT}
-    analyse(dataset, parse_spec(options, dataset.codebook, base), workers, Output(inputs, **wanted))
+    analyse(Request.read(inputs, base, options))
 
 
 def _settings(**flags: Any) -> "Settings":

@@ -85,7 +85,8 @@ Treat = Annotated[
     Option(help="How to model every item. Default: only measurements as continuous."),
 ]
 Exceptions = Annotated[
-    list[str] | None, option("A,B", "Items to treat this way, whatever --treat says.")
+    list[str] | None,
+    option("A,B", "Items, predictors or outcomes to treat this way, whatever --treat says."),
 ]
 Merges = Annotated[
     list[str] | None,
@@ -136,6 +137,7 @@ Blrt = Annotated[
 ]
 Effort = Annotated[int | None, option("N", "Search harder, with N times the whole budget.")]
 Starts = Annotated[int | None, option("N", "Run exactly N random starts. Default: adaptive.")]
+Finished = Annotated[int | None, option("N", "With --starts: finish only the N most promising.")]
 Seed = Annotated[int | None, option("N", "Seeds the random starts. Default: 1.")]
 Workers = Annotated[
     int | None,
@@ -187,21 +189,6 @@ Start = Annotated[
     list[str] | None, option("CELLS=VALUE", "A starting value, written as for --fix but not held.")
 ]
 Bootstrap = Annotated[int | None, option("DRAWS", "Bootstrap G², for a p that sparse data allow.")]
-Preview = Annotated[
-    bool | None, Option("--preview", help="Show the matrices, parameters and df, and fit nothing.")
-]
-Test = Annotated[
-    list[str] | None,
-    option("stationarity|measurement", "Fit the model that differs in this, and test the two."),
-]
-Layout = Annotated[
-    Literal["wide", "stacked", "stacked_pairs"] | None,
-    Option(help="The shape of a panel's saved classes. Default: wide."),
-]
-Unit = Annotated[
-    Literal["person", "pattern"] | None, Option(help="Whom they are saved for. Default: person.")
-]
-
 By = Annotated[
     Literal[
         "treatment", "structure", "merge", "dependence", "stationarity", "measurement", "recipe"
@@ -210,20 +197,6 @@ By = Annotated[
     option("WHAT", "What differs between the fits. Default: treatment; in a panel stationarity."),
 ]
 
-Choose = Annotated[int | None, option("K", "Record that you choose the K-class model.")]
-Reason = Annotated[str | None, option("TEXT", "Why you choose it.")]
-Model = Annotated[
-    int | None, option("K", "Show and save the K-class model. Default: your choice, or BIC's.")
-]
-Details = Annotated[
-    list[int] | None, option("K", "Print the K-class model's estimates, tests and diagnostics.")
-]
-IdColumn = Annotated[
-    str | None, option("COLUMN", "The column that identifies people in saved classes.", "--id")
-]
-SaveClasses = Annotated[
-    Path | None, option("OUT.csv", "Save each person's class and posterior probabilities.")
-]
 Json = Annotated[
     bool | None, Option("--json", help="Print the whole result as JSON, and nothing else.")
 ]
@@ -252,7 +225,7 @@ CELLS = {
     "only": Only,
     "frequency": Frequency,
 }
-SEARCH = {"blrt": Blrt, "starts": Starts, "seed": Seed}
+SEARCH = {"blrt": Blrt, "starts": Starts, "finished": Finished, "seed": Seed}
 ANALYSIS = {
     "items": Items,
     "classes": Classes,
@@ -286,16 +259,6 @@ PANEL = {
     "start": Start,
     "bootstrap": Bootstrap,
 }
-OUTPUT = {
-    "choose": Choose,
-    "reason": Reason,
-    "model": Model,
-    "details": Details,
-    "save_classes": SaveClasses,
-    "as_json": Json,
-}
-ID = {"id_column": IdColumn}
-PANEL_OUTPUT = {"preview": Preview, "test": Test, "layout": Layout, "by": Unit}
 WORKERS = {"workers": Workers}
 
 RECIPE_LIST = "Recipes:\n\n" + "\n\n".join(
