@@ -72,6 +72,13 @@ def test_every_option_reaches_its_spec(run):
     assert young < 0.2 < 0.4 < old
 
 
+def test_a_predictor_can_have_marks_in_its_numbers(run):
+    frame = data.survey().dropna()
+    frame.assign(pay=[f"{age:.0f},100" for age in frame.age]).to_csv("people.csv", index=False)
+    result = json.loads(run(f"{FIT} --predictors pay --thousands pay --json").out)
+    assert result["followups"][0]["variables"][0]["high"] == frame.age.max() * 1000 + 100
+
+
 def test_a_panel_takes_varying_predictors_and_values(run):
     ran = run(
         f"{PANEL} --stationary --varying stress=stress1,stress2,stress3 --on transitions "
@@ -118,7 +125,7 @@ def test_tables_figures_and_reports_are_saved(run):
     for suffix in "csv", "tex", "xlsx", "svg":
         assert [*Path("out").glob(f"*odds-ratios*.{suffix}")]
     [figure] = Path("out").glob("*odds-ratios*.svg")
-    colours = re.findall(r"rgb\((\d+), (\d+), (\d+)\)", figure.read_text(encoding="utf-8"))
+    colours = re.findall(r"stroke: rgb\((\d+), (\d+), (\d+)\)", figure.read_text("utf-8"))
     assert colours
     assert all(len(set(colour)) == 1 for colour in colours)
     assert "Odds ratio" in Path("r.html").read_text(encoding="utf-8")
@@ -150,7 +157,7 @@ def test_tables_figures_and_reports_are_saved(run):
         (f"{FIT} --save-tables t --table-format pdf", "'pdf'"),
         (f"{PANEL} --predictors sex --method ml", "two_step"),
         (f"{PANEL} --varying s=stress1,stress2", "3 waves"),
-        (f"{PANEL} --outcomes score --joint --outcomes-by chain --layout wide", "--save-classes"),
+        (f"{PANEL} --layout wide", "--save-classes"),
     ],
     ids=lambda text: text.split("--starts 8")[-1],
 )

@@ -63,7 +63,7 @@ def test_a_small_unit_does_not_round_an_effect_away(result):
 def test_curves_follow_one_predictor_with_the_others_held(result):
     found = result.predictors(3, ["age", "sex"])
     sections = shown(result, found, values={"sex": "Male"})
-    section = sections["Class probabilities by predictor: By age"]
+    section = sections["Class probabilities by predictor: age"]
     assert "With sex at Male." in section.table.note
     curves = [trace for trace in section.figure["data"] if "name" in trace]
     assert np.sum([curve["y"] for curve in curves], axis=0) == pytest.approx(1)

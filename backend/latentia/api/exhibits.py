@@ -22,7 +22,7 @@ class ShownTable(Shown, Table):
     _inputs: Sequence[Path] = PrivateAttr(default=())
 
     def frame(self) -> pd.DataFrame:
-        """The numbers as they are shown. Text among them, such as '<0.001', goes into a note."""
+        """The numbers as shown. Text among them, such as '<0.001', gets a column of its own."""
         texts = pd.read_csv(BytesIO(table_file(self, "csv")), dtype=str, keep_default_na=False)
         frame = texts.iloc[:, : self.n_labels].copy()
         for name, cells in texts.iloc[:, self.n_labels :].items():

@@ -132,7 +132,7 @@ class Analysis(Shown, FitResult):
         """Regress class membership, or a panel's initial states and transitions, on other columns.
 
         - the method: `method`, `assignment`, and for one step `starts`
-        - the columns: `categorical`, `continuous`, `baselines`, `recode`
+        - the columns: `categorical`, `continuous`, `baselines`, `recode`, `decimal`, `thousands`
         - in a panel: `varying`, `on`
         """
         k = self._number(n_classes)
@@ -148,7 +148,7 @@ class Analysis(Shown, FitResult):
         """Compare the classes on other columns, with the BCH correction.
 
         - the model: `adjust_for`, `slopes`, `joint`, `assignment`, and in a panel `by`
-        - the columns: `categorical`, `continuous`, `baselines`, `recode`
+        - the columns: `categorical`, `continuous`, `baselines`, `recode`, `decimal`, `thousands`
         """
         settings |= {"n_classes": self._number(n_classes), "outcomes": outcomes}
         found = self.follow(make_spec(settings, OutcomesSpec))

@@ -53,8 +53,8 @@ class Questions:
         self.types: dict[str, list[str]] = {}
 
     def claim(self, analysis: dict[str, Any]) -> None:
-        """--categorical and --continuous serve items and variables alike. Take the variables."""
-        for name in analysis.keys() & {"categorical", "continuous"}:
+        """Some options list items and variables alike. Take the variables out of them."""
+        for name in analysis.keys() & {"categorical", "continuous", "decimal", "thousands"}:
             named = parse_list(analysis[name] or [], self.columns)
             self.types[name] = [each for each in named if each in self.variables]
             analysis[name] = [each for each in named if each not in self.variables]
@@ -76,6 +76,8 @@ class Questions:
                 raise not_a_panel(flag(name))
         model = {"n_classes": len(names)}
         if "compare_groups" in given:
+            if isinstance(analysis, PanelSpec):
+                raise InputError("--compare-groups is for one wave. Fit the panel with --group.")
             fields = {"group": given["compare_groups"], "free_items": self._names("free_items")}
             specs.append(make_spec(model | fields, GroupsSpec))
         if self.predictors:

@@ -88,6 +88,7 @@ Exceptions = Annotated[
     list[str] | None,
     option("A,B", "Items, predictors or outcomes to treat this way, whatever --treat says."),
 ]
+Ordinal = Annotated[list[str] | None, option("A,B", "Items to treat so, whatever --treat says.")]
 Merges = Annotated[
     list[str] | None,
     option("1,2[@A,B]", "Categories to read as one, in every item that has them or in A and B."),
@@ -231,7 +232,7 @@ ANALYSIS = {
     "classes": Classes,
     "treat": Treat,
     "categorical": Exceptions,
-    "ordinal": Exceptions,
+    "ordinal": Ordinal,
     "continuous": Exceptions,
     "merge": Merges,
     **CELLS,

@@ -63,6 +63,10 @@ _METHODS = {
         [_DAYTON],
     ),
 }
+_STEP_ONE = {
+    **dict.fromkeys(["ml", "bch"], "They treated the rates of misclassification as known."),
+    "two_step": "They allowed for the uncertainty of the measurement model.",
+}
 _SUBJECTS = {
     "classes": "class membership",
     "initial": "the state at the first wave",
@@ -83,6 +87,7 @@ def predictors_prose(spec: FitSpec, found: PredictorsResult, classes: list[Laten
         *(_comparison(contrasts(found, classes, block)) for block in blocks),
         _varying(found.variables),
         _errors(spec),
+        _STEP_ONE.get(method, ""),
         f"The analysis used {counted(found.n, 'person')}"
         + f", after leaving out {found.n_excluded:,} who lacked a predictor"
         * bool(found.n_excluded)
@@ -126,6 +131,7 @@ def outcomes_prose(
     methods += [
         _coding(found.covariates),
         _errors(spec),
+        _STEP_ONE["bch"],
         "Pairwise comparisons were not adjusted for their number.",
     ]
     results = [_outcome(each, classes, noun, bool(found.covariates)) for each in found.outcomes]

@@ -78,7 +78,7 @@ def by_predictor(
         others = [each for each in found.variables if each is not variable]
         note = f"With {_held(others, values)}." if others else ""
         for label, own in scopes.items():
-            title = ", ".join(filter(None, [f"By {variable.name}", label * (len(scopes) > 1)]))
+            title = ", ".join(filter(None, [variable.name, label * (len(scopes) > 1)]))
             corner = columns(origin="From") * (block == "transitions")
             rows = [
                 row(
