@@ -4,10 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, TypeVar
 
-import numpy as np
-
 from latentia.analyses.class_order import restore_in_default_order
-from latentia.analyses.contest import Contest
+from latentia.analyses.contest import Contest, Refit
 from latentia.analyses.draws import Bootstrap, Draw
 from latentia.analyses.fit import NO_BOOTSTRAP, run_fit, sample_of, solve, warm_up
 from latentia.analyses.panel.nesting import Embedding
@@ -19,13 +17,10 @@ from latentia.analyses.results import ClassModel, FitResult, Progress
 from latentia.analyses.sample import Sample
 from latentia.analyses.spec import Draws, FitSpec
 from latentia.data.dataset import Dataset
-from latentia.engine.climb import CONVERGED
 from latentia.engine.model import Model
 from latentia.engine.starts import nearby_starts
-from latentia.engine.workers import ALONE, Check, Workers, local_workers
-from latentia.inference.bootstrap import resample
+from latentia.engine.workers import Workers, local_workers
 from latentia.inference.identification import blind_directions
-from latentia.inference.table_fit import Tables
 
 FITTING = 0.1  # the fit's share of the progress, when a test follows
 
@@ -178,21 +173,7 @@ def _plan_blrt(
 def _plan_g2(
     sample: Sample, result: FitResult, stored: ClassModel, workers: Workers, tick: Tick
 ) -> tuple[float, Draw] | str:
-    """Each draw is new cases from the model, fitted from its estimates and from near them."""
     if stored.table_fit is None:
         return stored.unavailable["table_fit"]
     (model, theta), seed = restore_in_default_order(sample, stored), sample.spec.seed
-    starts = nearby_starts(model, seed, theta)
-
-    def draw(number: int, check: Check) -> float | None:
-        answers = resample(model, theta, np.random.default_rng([seed, model.n_classes, number]))
-        runs = ALONE.run(model.on(answers), starts, lambda _: check())
-        tables, best = (
-            Tables(answers, model.measurement.structure.n_categories),
-            runs.loglik.argmax(),
-        )
-        if runs.status[best] != CONVERGED or not tables.is_known:
-            return None
-        return max(2 * (tables.best_loglik() - float(runs.loglik[best])), 0.0)
-
-    return stored.table_fit.g2, draw
+    return stored.table_fit.g2, Refit(model, theta, nearby_starts(model, seed, theta), seed)

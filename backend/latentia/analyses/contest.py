@@ -1,4 +1,4 @@
-"""One draw of the bootstrap likelihood ratio test."""
+"""One draw of a bootstrap: of the likelihood ratio test, or of G²."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +14,7 @@ from latentia.engine.model import Model
 from latentia.engine.search import CLOSE
 from latentia.engine.workers import ALONE, Check
 from latentia.inference.bootstrap import resample
+from latentia.inference.table_fit import Tables
 
 
 @dataclass(frozen=True)
@@ -43,3 +44,24 @@ class Contest:
         if smaller.status != CONVERGED or larger.status != CONVERGED:
             return None
         return max(2 * (larger.loglik - smaller.loglik), 0.0)
+
+
+@dataclass(frozen=True)
+class Refit:
+    """Each draw is new cases from the model, fitted from its estimates and from near them."""
+
+    model: Model
+    theta: Floats
+    starts: Floats
+    seed: int
+
+    def __call__(self, number: int, check: Check) -> float | None:
+        model = self.model
+        rng = np.random.default_rng([self.seed, model.n_classes, number])
+        answers = resample(model, self.theta, rng)
+        runs = ALONE.run(model.on(answers), self.starts, lambda _: check())
+        tables = Tables(answers, model.measurement.structure.n_categories)
+        best = runs.loglik.argmax()
+        if runs.status[best] != CONVERGED or not tables.is_known:
+            return None
+        return max(2 * (tables.best_loglik() - float(runs.loglik[best])), 0.0)

@@ -10,7 +10,8 @@ from latentia.engine.search import SAME
 from latentia.engine.workers import Check, Workers
 from latentia.inference.bootstrap import MOST_DRAWS, fixed_p, sequential_p
 
-Draw = Callable[[int, Check], float | None]  # from its number to its statistic, if it converges
+# From its number to its statistic, if it converges. It may be pickled, and run on a cluster.
+Draw = Callable[[int, Check], float | None]
 
 
 class Bootstrap:
@@ -54,7 +55,7 @@ class Bootstrap:
         """`tell` hears whether there is a new draw, and may raise to cancel."""
         first = self.n_tried
         numbers = itertools.count(first) if self.wanted == "auto" else range(first, self.wanted)
-        with closing(workers.each(draw, numbers, lambda: tell(False))) as outcomes:
+        with closing(workers.pure.jobs(draw, numbers, lambda: tell(False))) as outcomes:
             for statistic in outcomes:
                 if statistic is None:
                     self.n_failed += 1

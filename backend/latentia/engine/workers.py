@@ -1,17 +1,12 @@
-"""Runs starts side by side, as short pure tasks on an executor."""
+"""Runs starts side by side, as short pure tasks."""
 
 import functools
 import math
 import os
-import threading
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
-from itertools import islice
 from numbers import Integral
-from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -19,54 +14,53 @@ from threadpoolctl import ThreadpoolController
 from latentia.engine.climb import DEGENERATE, Climb, Runs, ascend
 from latentia.engine.lanes import LANES, Floats
 from latentia.engine.model import Model
+from latentia.engine.tasks import CLUSTER, Item, LocalTasks, Outcome, Tasks
+from latentia.engine.tasks import Check as Check
 from latentia.errors import InputError
 
 TOLERANCE = 1e-8
 MAX_STEPS = 5000
 TASK_COST = 2e8  # some 50 ms, which is how long cancelling and progress may have to wait
 STREAM_COST = 2e5  # starts times cost: less work than this is done sooner than handed over
-
-Check = Callable[[], None]
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
+LONG_STREAM = 256  # starts: enough that lanes are seldom idle
 
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def advance(model: Model, climb: Climb) -> Climb:
+def advance(model: Model, cost: float, climb: Climb) -> Climb:
     """The task: a bounded amount of work, and the state to go on from."""
-    ascend(model.workspace(), climb, math.ceil(TASK_COST / model.cost), np.empty((0, 0)))
+    ascend(model.workspace(), climb, math.ceil(cost / model.cost), np.empty((0, 0)))
     return climb
 
 
-@dataclass(frozen=True)
 class Workers:
-    executor: Executor
-    count: int
+    """This machine's threads, and the `pure` place for tasks that need none of its memory."""
+
+    def __init__(self, executor: Executor, count: int, cluster: Tasks | None = None) -> None:
+        self.threads = LocalTasks(executor, count)
+        self.pure = cluster or self.threads
 
     def run(
         self, model: Model, starts: Floats, tick: Callable[[int], None], max_steps: int = MAX_STEPS
     ) -> Runs:
         """Take each start to its end. `tick` hears how many have ended, and may raise to cancel."""
-        n = len(starts)
-        n_streams = min(self.count, math.ceil(n / LANES), math.ceil(n * model.cost / STREAM_COST))
+        n, worth = len(starts), len(starts) * model.cost / STREAM_COST
+        tasks = self.pure if worth > self.pure.distance else self.threads
+        is_local = tasks is self.threads
+        # A cluster may grow, so a long search leaves streams for workers that join later.
+        wanted = tasks.count if is_local else max(tasks.count, n // LONG_STREAM)
+        n_streams = min(wanted, math.ceil(n / LANES), math.ceil(worth / tasks.distance))
         # Dealt out in turn, because some kinds of start take longer than others.
         parts = [np.arange(first, n, n_streams) for first in range(n_streams)]
         climbs = [Climb.of(starts[part], TOLERANCE, max_steps) for part in parts]
-        if n_streams == 1:
+        task = functools.partial(advance, model, TASK_COST * tasks.distance)
+        if n_streams == 1 and is_local:
             while climbs[0].n_finished < n:
-                tick(advance(model, climbs[0]).n_finished)
+                tick(task(climbs[0]).n_finished)
         else:
-            pending = {self.executor.submit(advance, model, c): i for i, c in enumerate(climbs)}
-            while pending:
-                for task in wait(pending, return_when=FIRST_COMPLETED).done:
-                    i = pending.pop(task)
-                    climbs[i] = task.result()
-                    if climbs[i].n_finished < len(parts[i]):
-                        pending[self.executor.submit(advance, model, climbs[i])] = i
-                tick(sum(climb.n_finished for climb in climbs))
+            _complete(tasks, task, climbs, tick)
         runs = Runs.join(*(climb.runs for climb in climbs)).take(np.concatenate(parts).argsort())
         _mark_degenerate(model, runs)
         return runs
@@ -74,31 +68,8 @@ class Workers:
     def each(
         self, job: Callable[[Item, Check], Outcome], items: Iterable[Item], tick: Check
     ) -> Generator[Outcome, None, None]:
-        """The outcomes of whole jobs, in order. `tick` may raise to cancel.
-
-        A job calls its check now and then, which raises once the job is no longer wanted.
-        """
-        if self.count == 1:
-            yield from (job(item, tick) for item in items)
-            return
-        abandoned = threading.Event()
-
-        def check() -> None:
-            if abandoned.is_set():
-                raise CancelledError
-
-        tasks = (self.executor.submit(job, item, check) for item in items)
-        pending = deque(islice(tasks, 2 * self.count))
-        try:
-            while pending:
-                while not wait([pending[0]], timeout=0.1).done:
-                    tick()
-                yield pending.popleft().result()
-                pending.extend(islice(tasks, 1))
-        finally:
-            abandoned.set()
-            for task in pending:
-                task.cancel()
+        """The outcomes of jobs that may share memory, in order. See `Tasks.jobs`."""
+        return self.threads.jobs(job, items, tick)
 
 
 ALONE = Workers(Executor(), 1)  # for use inside a job, where the other workers are busy
@@ -118,15 +89,34 @@ def one_blas_thread() -> AbstractContextManager[object]:
 
 @contextmanager
 def local_workers(count: int | None) -> Iterator[Workers]:
-    """Threads, by default one per core."""
+    """Threads, by default one per core. They leave pure tasks to the cluster, if one is in use."""
     count = worker_count(count)
     with one_blas_thread(), ThreadPoolExecutor(count) as executor:
-        yield Workers(executor, count)
+        yield Workers(executor, count, CLUSTER.get())
 
 
 @functools.cache
 def _blas() -> ThreadpoolController:
     return ThreadpoolController()
+
+
+def _complete(
+    tasks: Tasks, task: Callable[[Climb], Climb], climbs: list[Climb], tick: Callable[[int], None]
+) -> None:
+    """Replace each climb by its end."""
+    submit = tasks.share(task)
+    pending = {submit(climb): i for i, climb in enumerate(climbs)}
+    try:
+        while pending:
+            for future in tasks.finished(pending):
+                i = pending.pop(future)
+                climbs[i] = climb = future.result()
+                if climb.n_finished < len(climb.runs.loglik):
+                    pending[submit(climb)] = i
+            tick(sum(climb.n_finished for climb in climbs))
+    finally:
+        for future in pending:
+            future.cancel()
 
 
 def _mark_degenerate(model: Model, runs: Runs) -> None:
