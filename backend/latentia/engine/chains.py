@@ -11,7 +11,7 @@ import numpy as np
 
 from latentia.engine.chunk import Chunk
 from latentia.engine.compiler import kernel
-from latentia.engine.lane_math import LN2, exp, fill, log, maximum
+from latentia.engine.lane_math import LN2, add_log, exp, fill, log, maximum, no_logs, sum_of_logs
 from latentia.engine.lanes import (
     Floats,
     Integers,
@@ -116,6 +116,8 @@ def classify(block: Block, steps: Floats, moves: Floats, chains: Arrays) -> Lane
     n_states = chains.n_states
     n_kept = n_nodes // n_states  # the nodes that are left when the oldest state is forgotten
     fill(chains.expected, 0.0)
+    if n_waves == n_chains == 1:
+        return _classify_once(block, steps, moves, chains)
     fill(chains.joint, 0.0)
     loglik = spread(0.0)
     for p in range(len(tree.people)):
@@ -183,3 +185,28 @@ def classify(block: Block, steps: Floats, moves: Floats, chains: Arrays) -> Lane
                             expected[row, column + k] += reached * total
                             pull[level - 1, c, node] += factor * emission[row, column + k] * total
     return loglik
+
+
+@kernel
+def _classify_once(block: Block, steps: Floats, moves: Floats, chains: Arrays) -> Lanes:
+    """One wave of one chain needs no walk and no scales, and is three times as fast without."""
+    theta, totals, tree = flat(steps), flat(moves), chains.tree
+    total, check = no_logs(), spread(0.0)
+    for p, people in enumerate(tree.people):
+        cell, row = chains.step_cell[np.uint64(tree.setting[p, 0]), 0, 0], tree.row[p, 0]
+        answer, expected, likelihood = (
+            lanes(chains.emission)[row],
+            lanes(chains.expected)[row],
+            spread(0.0),
+        )
+        for k in range(chains.n_states):
+            likelihood += theta[cell + k] * answer[k]
+        total, scale = add_log(total, people, likelihood), people / likelihood
+        for k in range(chains.n_states):
+            part = theta[cell + k] * answer[k] * scale
+            totals[cell + k] += part
+            expected[k] += part
+        check += 0.0 * scale  # taking a float apart hides a NaN
+    for cell in chains.share_cell[:, 0]:
+        flat(block.totals)[cell] = 1.0
+    return sum_of_logs(total) + check

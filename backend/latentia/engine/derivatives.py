@@ -217,8 +217,10 @@ class RegressionPoint(MarkovPoint):
     def _step_scores(
         self, step: Step, back: Floats, terms: Terms, counts: Floats, crossed: Floats
     ) -> Floats:
-        model, size, free = self.model, self.n_directions, self.model.is_logit[step.cells, None]
+        model, free = self.model, self.model.is_logit[step.cells, None]
         directions = np.moveaxis(model.coefficients(self.directions)[:, step.cells], 0, -2)
+        own = np.flatnonzero(directions.any(axis=(0, 1, 2, 3)))
+        directions, size = directions[..., own], self.n_directions
         # [chain, node, state, pattern], and then direction
         shares = np.moveaxis(step.trellis.steps[:, :, step.wave], 0, -1) * free
         shares /= shares.sum(axis=2, keepdims=True) + 1e-300
@@ -228,12 +230,14 @@ class RegressionPoint(MarkovPoint):
         if crossed.size:
             expected = (step.people * free).sum(axis=2, keepdims=True) * shares
             for total, people in (terms.complete, expected), (terms.spread, step.people):
-                scaled = (slopes * np.sqrt(people)[..., None]).reshape(-1, size)
-                total += scaled.T @ scaled
-            own = np.einsum("cnkp,cnkpd->cnpd", step.people, slopes)
-            crossed += own.reshape(-1, size).T @ step.so_far.reshape(-1, size)
-        slopes = slopes.reshape(*back.shape[1:], -1, size)
-        return np.asarray(np.einsum("pcojk,cojkpd->cjkpd", back, slopes))
+                scaled = (slopes * np.sqrt(people)[..., None]).reshape(people.size, len(own))
+                total[np.ix_(own, own)] += scaled.T @ scaled
+            summed = np.einsum("cnkp,cnkpd->dcnp", step.people, slopes)
+            crossed[own] += np.tensordot(summed, step.so_far, 3)
+        slopes = slopes.reshape(*back.shape[1:], len(back), len(own))
+        scores = np.zeros((*slopes[:, 0].shape[:-1], size))
+        scores[..., own] = np.einsum("pcojk,cojkpd->cjkpd", back, slopes)
+        return scores
 
 
 def point_of(model: Model, theta: Floats) -> Point:

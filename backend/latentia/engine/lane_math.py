@@ -3,7 +3,18 @@
 import math
 
 from latentia.engine.compiler import inline_kernel, kernel
-from latentia.engine.lanes import LANES, Floats, Lanes, exponent, flat, lanes, spread, two_to, where
+from latentia.engine.lanes import (
+    LANES,
+    Floats,
+    Lanes,
+    exponent,
+    flat,
+    lanes,
+    mantissa,
+    spread,
+    two_to,
+    where,
+)
 
 LN2 = math.log(2)
 LN_2PI = math.log(2 * math.pi)
@@ -45,6 +56,28 @@ def log(x: Lanes) -> Lanes:
     for coefficient in _LOG_SERIES:
         series = series * (ratio * ratio) + coefficient
     return series * ratio + whole * LN2
+
+
+Logs = tuple[Lanes, Lanes, Lanes]  # a sum of logs, then a product and its exponent
+
+
+@inline_kernel
+def no_logs() -> Logs:
+    return spread(0.0), spread(1.0), spread(0.0)
+
+
+@inline_kernel
+def add_log(logs: Logs, count: float, x: Lanes) -> Logs:
+    """Those with a count of 1 are multiplied, and share one log at the end."""
+    total, product, twos = logs
+    if count == 1:
+        return total, mantissa(product * x), twos + exponent(product * x)
+    return total + count * log(x), product, twos
+
+
+@inline_kernel
+def sum_of_logs(logs: Logs) -> Lanes:
+    return logs[0] + (log(logs[1]) + logs[2] * LN2)
 
 
 @inline_kernel

@@ -8,22 +8,24 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from latentia.engine.compiler import kernel
+from latentia.engine.chunk import CHUNK
+from latentia.engine.compiler import inline_kernel, kernel
 from latentia.engine.lane_math import exp, fill, invert, log, maximum
-from latentia.engine.lanes import Floats, Integers, flat, lane_array, lanes, spread, where
+from latentia.engine.lanes import Floats, Integers, Lanes, flat, lane_array, lanes, spread, where
 from latentia.engine.parameter_map import LEAST_PROBABILITY, NONE, Block
 
 RIDGE = 1e-10  # it holds still what the data say nothing about
 
 
 class Design(NamedTuple):
-    """A case is a row of probabilities at one set of covariates. Tied cells share a slot."""
+    """A case is a row of probabilities at one set of covariates. A run is up to a chunk of
+    neighbouring cases of one row. Tied cells share a slot."""
 
-    x: Floats  # [set of covariates, term]
+    x: Floats  # [term, case]
     reach: Floats  # [term]: its largest size
-    covariates: Integers  # [case]: its row of `x`
-    first: Integers  # [case]: the first cell of its row
-    mass: Floats  # [case]: what the fixed cells leave
+    bounds: Integers  # [run]: its first case, and then the number of cases
+    first: Integers  # [run]: the first cell of its row
+    mass: Floats  # [run]: what the fixed cells leave
     slot: Integers  # [cell of one copy]: NONE unless it is a free logit
     leader: Integers  # [slot]: one of its cells
 
@@ -36,45 +38,61 @@ class Arrays(NamedTuple):
     gradient: Floats  # [slot, term, lane]
     step: Floats  # the same
     information: Floats  # [term, term, slot, lane]
+    scratch: Floats  # [4, case of a run, lane]
 
     @classmethod
     def of(cls, block: Block, design: Design, n_states: int) -> Self:
-        n_slots, n_terms = len(design.leader), len(design.reach)
-        probabilities, totals = lane_array(2, len(design.first), n_states)
+        (n_terms, n_cases), n_slots = design.x.shape, len(design.leader)
+        probabilities, totals = lane_array(2, n_cases, n_states)
         gradient, step = lane_array(2, n_slots, n_terms)
-        information = lane_array(n_terms, n_terms, n_slots)
-        return cls(block, design, probabilities, totals, gradient, step, information)
+        information, scratch = lane_array(n_terms, n_terms, n_slots), lane_array(4, CHUNK)
+        return cls(block, design, probabilities, totals, gradient, step, information, scratch)
+
+
+_REALS, _WHOLE, _LANES = np.empty(0), np.empty(0, np.int64), lane_array(0, 0)
+_NO_DESIGN = Design(np.empty((0, 0)), _REALS, _WHOLE, _WHOLE, _REALS, _WHOLE, _WHOLE)
 
 
 def without_covariates(block: Block) -> Arrays:
     """The probabilities are then the block's own cells."""
-    reals, whole = np.empty(0), np.empty(0, np.int64)
-    design = Design(np.empty((0, 0)), reals, whole, whole, reals, whole, whole)
-    return Arrays.of(block, design, 0)._replace(probabilities=block.theta, totals=block.totals)
+    return Arrays(
+        block, _NO_DESIGN, block.theta, block.totals, _LANES, _LANES, _LANES[None], _LANES
+    )
 
 
 @kernel
 def prepare(logits: Arrays) -> None:
-    design, theta = logits.design, flat(logits.block.theta)
-    n_states, n_terms, stride = logits.totals.shape[1], len(design.reach), len(design.slot)
-    for case, first in enumerate(design.first):
-        out, x = lanes(logits.probabilities)[case], np.uint64(design.covariates[case])
-        highest, total = spread(-np.inf), spread(0.0)
-        for k in range(n_states):
-            lanes(logits.totals)[case, k] = 0.0
-            if design.slot[first + k] != NONE:
-                logit = spread(0.0)
-                for term in range(n_terms):
-                    logit += design.x[x, term] * theta[first + k + term * stride]
-                out[k], highest = logit, maximum(logit, highest)
+    """Every innermost loop runs over cases, so that none waits for the one before."""
+    design, theta, x = logits.design, flat(logits.block.theta), logits.design.x
+    out, totals = lanes(logits.probabilities), lanes(logits.totals)
+    highest, total = lanes(logits.scratch)[0], lanes(logits.scratch)[1]
+    n_states, stride = logits.totals.shape[1], len(design.slot)
+    for run, first in enumerate(design.first):
+        start, size = design.bounds[run], design.bounds[run + 1] - design.bounds[run]
+        for c in range(size):
+            highest[c], total[c] = spread(-np.inf), spread(0.0)
         for k in range(n_states):
             if design.slot[first + k] != NONE:
-                out[k] = exp(out[k] - highest)
-                total += out[k]
-        scale = design.mass[case] / total
+                for c in range(size):
+                    out[start + c, k] = 0.0
+                for term in range(len(x)):
+                    coefficient = theta[first + k + term * stride]
+                    for c in range(size):
+                        out[start + c, k] += coefficient * x[term, np.uint64(start + c)]
+                for c in range(size):
+                    highest[c] = maximum(out[start + c, k], highest[c])
         for k in range(n_states):
-            is_free = design.slot[first + k] != NONE
-            out[k] = maximum(out[k] * scale, LEAST_PROBABILITY) if is_free else theta[first + k]
+            for c in range(size if design.slot[first + k] != NONE else 0):
+                odds = out[start + c, k] = exp(out[start + c, k] - highest[c])
+                total[c] += odds
+        for c in range(size):
+            total[c] = design.mass[run] / total[c]
+        for k in range(n_states):
+            is_free, fixed = design.slot[first + k] != NONE, theta[first + k]
+            for c in range(size):
+                share = maximum(out[start + c, k] * total[c], LEAST_PROBABILITY)
+                out[start + c, k] = share if is_free else fixed
+                totals[start + c, k] = 0.0
 
 
 @kernel
@@ -112,24 +130,44 @@ def update(logits: Arrays) -> None:
 @kernel
 def _differentiate(logits: Arrays) -> None:
     """The information is at most twice its diagonal blocks, so each slot can move on its own."""
-    design, n_states, n_terms = logits.design, logits.totals.shape[1], len(logits.design.reach)
+    design, n_states, x = logits.design, logits.totals.shape[1], logits.design.x
     gradient, information = lanes(logits.gradient), lanes(logits.information)
+    probabilities, totals, rows = (
+        lanes(logits.probabilities),
+        lanes(logits.totals),
+        lanes(logits.scratch),
+    )
+    people, excess, weight, weighted = rows[0], rows[1], rows[2], rows[3]
     fill(logits.gradient, 0.0)
     fill(logits.information, 0.0)
-    for case, first in enumerate(design.first):
-        totals, x = lanes(logits.totals)[case], np.uint64(design.covariates[case])
-        people = spread(0.0)
+    for run, first in enumerate(design.first):
+        start, size = design.bounds[run], design.bounds[run + 1] - design.bounds[run]
+        for c in range(size):
+            people[c] = 0.0
         for k in range(n_states):
-            if design.slot[first + k] != NONE:
-                people += totals[k]
+            for c in range(size if design.slot[first + k] != NONE else 0):
+                people[c] += totals[start + c, k]
         for k in range(n_states):
-            slot = design.slot[first + k]
-            if slot != NONE:
-                share = lanes(logits.probabilities)[case, k] * (1 / design.mass[case])
-                excess = totals[k] - people * share
-                weight = 2.0 * people * share * maximum(1.0 - share, 0.0)
-                for i in range(n_terms):
-                    gradient[slot, i] += excess * design.x[x, i]
-                    weighted = weight * design.x[x, i]
-                    for j in range(i + 1):
-                        information[i, j, slot] += weighted * design.x[x, j]
+            slot, scale = design.slot[first + k], 1 / design.mass[run]
+            if slot == NONE:
+                continue
+            for c in range(size):
+                share = probabilities[start + c, k] * scale
+                excess[c] = totals[start + c, k] - people[c] * share
+                weight[c] = 2.0 * people[c] * share * maximum(1.0 - share, 0.0)
+            for i in range(len(x)):
+                gradient[slot, i] += _sum(excess, x, i, start, size)
+                for c in range(size):
+                    weighted[c] = weight[c] * x[i, np.uint64(start + c)]
+                for j in range(i + 1):
+                    information[i, j, slot] += _sum(weighted, x, j, start, size)
+
+
+@inline_kernel
+def _sum(values: Floats, x: Floats, term: int, start: int, size: int) -> Lanes:
+    """Of the values times a term: two sums side by side, as in the accelerator."""
+    even, odd = spread(0.0), spread(0.0)
+    for c in range(0, size - 1, 2):
+        even += values[c] * x[term, np.uint64(start + c)]
+        odd += values[c + 1] * x[term, np.uint64(start + c + 1)]
+    return even + odd + values[size - 1] * x[term, start + size - 1] if size % 2 else even + odd

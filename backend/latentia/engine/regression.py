@@ -8,6 +8,7 @@ from scipy.special import softmax
 
 from latentia.engine import logits
 from latentia.engine.answers import Answers
+from latentia.engine.chunk import CHUNK
 from latentia.engine.families.table import UNIT
 from latentia.engine.lanes import Floats, Integers, Mask
 from latentia.engine.markov import LEAST_START, Markov
@@ -58,17 +59,25 @@ class Regression(Markov):
         examples, covariates = distinct_covariates(x)
         firsts, settings = distinct_rows(np.c_[places.ravel(), covariates])
         sources = plain.step_cell[places.ravel()[firsts]]
-        pairs = np.c_[covariates[firsts].repeat(sources[0].size), sources.ravel()]
+        pairs = np.c_[sources.ravel(), covariates[firsts].repeat(sources[0].size)]
         firsts, case = distinct_rows(pairs)
         self._step_cell = case.reshape(sources.shape) * n_states
-        covariates, first = pairs[firsts].T.copy()
+        first, covariates = pairs[firsts].T
+        bounds = np.flatnonzero((np.arange(len(first)) - first.searchsorted(first)) % CHUNK == 0)
+        first, columns = first[bounds], x[examples[covariates]].T.copy()
 
         cells = np.flatnonzero(self.is_logit)
         slot, fixed = np.full(len(self.is_logit), NONE), np.nan_to_num(plain.map.fixed.ravel())
         _, leader, slot[cells] = np.unique(plain.map.parameter.ravel()[cells], True, True)
         mass = 1 - fixed[first[:, None] + np.arange(n_states)].sum(axis=1)
         self.design = logits.Design(
-            x[examples], abs(x).max(axis=0), covariates, first, mass, slot, cells[leader]
+            columns,
+            abs(x).max(axis=0),
+            np.r_[bounds, len(covariates)],
+            first,
+            mass,
+            slot,
+            cells[leader],
         )
         return settings.reshape(places.shape)
 
@@ -107,7 +116,7 @@ class Regression(Markov):
     @property
     def cost(self) -> int:
         per_case = self.n_classes * (self.n_terms + 5) ** 2
-        return int(super().cost + len(self.design.first) * per_case)
+        return int(super().cost + len(self.design.x.T) * per_case)
 
     def coefficients(self, theta: Floats) -> Floats:
         """[row, column, ...] to [term, cell of the layout, ...], in units of theta."""

@@ -4,8 +4,8 @@ import numpy as np
 
 from latentia.engine.chunk import Chunk
 from latentia.engine.compiler import kernel
-from latentia.engine.lane_math import LN2, log
-from latentia.engine.lanes import Floats, Lanes, exponent, lanes, mantissa, spread
+from latentia.engine.lane_math import add_log, no_logs, sum_of_logs
+from latentia.engine.lanes import Floats, Lanes, lanes, spread
 from latentia.engine.parameter_map import Block, Cells
 
 
@@ -18,24 +18,17 @@ def classify(block: Block, chunk: Chunk, counts: Floats, first: int, size: int) 
     """Turn the chunk's densities into expected counts. Returns its log-likelihood."""
     shares, sizes, density = lanes(block.theta)[0], lanes(block.totals)[0], lanes(chunk.density)
     n_classes = chunk.density.shape[1]
-    loglik, product, twos = spread(0.0), spread(1.0), spread(0.0)
+    total = no_logs()
     for p in range(size):
         row, count = density[p], counts[np.uint64(first + p)]
         likelihood = spread(0.0)
         for k in range(n_classes):
             likelihood += row[k] * shares[k]
-        if count == 1:
-            # Patterns seen once share one log. Their product's exponent is kept apart.
-            product *= likelihood
-            twos += exponent(product)
-            product = mantissa(product)
-        else:
-            loglik += count * log(likelihood)
+        total = add_log(total, count, likelihood)
         scale = count / likelihood
         for k in range(n_classes):
             expected = row[k] * shares[k] * scale
             row[k] = expected
             sizes[k] += expected
     # Taking a float apart hides a NaN, which the last term brings back.
-    loglik += log(product) + twos * LN2 + 0.0 * sizes[0]
-    return loglik
+    return sum_of_logs(total) + 0.0 * sizes[0]
