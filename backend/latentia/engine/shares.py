@@ -31,4 +31,5 @@ def classify(block: Block, chunk: Chunk, counts: Floats, first: int, size: int) 
             row[k] = expected
             sizes[k] += expected
     # Taking a float apart hides a NaN, which the last term brings back.
-    return sum_of_logs(total) + 0.0 * sizes[0]
+    loglik: Lanes = sum_of_logs(total) + 0.0 * sizes[0]
+    return loglik
