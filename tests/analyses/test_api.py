@@ -271,7 +271,7 @@ def test_panels_are_compared_by_the_test_that_is_valid(chain):
         (lambda chain: chain.transitions(figure="p"), "'figure' cannot be 'p'"),
         (lambda chain: chain.recruitment(layout="long"), "'stacked_pairs'"),
         (lambda chain: chain.bootstrap(0), "'bootstrap' cannot be 0"),
-        (lambda chain: chain.test_stationarity(3), "no fitted model"),
+        (lambda chain: chain.test_stationarity(3), "No 3-state model was fitted"),
         (lambda chain: latentia.compare(chain, latentia.fit(panel(), WAVES, 1)), "one wave"),
     ],
 )

@@ -162,3 +162,10 @@ def test_every_kind_of_panel_can_be_shown(settings):
         assert ("of moving" in titles) == ("transitions" in getattr(found.spec, "on", []))
         assert followup_prose(result, found, None).results
     assert f"by {by.replace('_', ' ')}" in titles
+
+
+def test_prose_quotes_no_odds_ratio_of_a_predictor_that_fails_its_overall_test(result):
+    found = result.predictors(3, "sex").model_copy()
+    assert "OR =" in followup_prose(result, found, NAMES).results[0]
+    found.tests = [found.tests[0].model_copy(update={"p": 0.2})]
+    assert "OR =" not in followup_prose(result, found, NAMES).results[0]

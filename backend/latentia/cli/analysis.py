@@ -76,7 +76,10 @@ class Run:
         if request.choose is not None:
             result.choose(_fitted(result, request.choose), request.reason or "")
         if request.class_order:
-            result.reorder(k, request.order)
+            try:
+                result.reorder(k, request.order)
+            except InputError as error:  # Names and references would land on the wrong classes.
+                raise InputError(f"{error} Nothing was reordered, named or followed up.") from error
         if request.class_names:
             result.name_classes(k, request.names)
         for which in request.assumptions if isinstance(result, Panel) else []:

@@ -96,7 +96,7 @@ def predictors_prose(spec: FitSpec, found: PredictorsResult, classes: list[Laten
     results = [
         _paragraph(
             _associations([test for test in found.tests if test.block == block], _SUBJECTS[block]),
-            _odds(contrasts(found, classes, block), found.variables),
+            _odds(found, classes, block),
         )
         for block in blocks
     ]
@@ -210,12 +210,17 @@ def _associations(tests: list[Wald], subject: str) -> str:
     )
 
 
-def _odds(listed: list[Contrast], variables: Sequence[Variable]) -> str:
-    baselines = {each.name: each.baseline for each in variables}
-    slopes = [each for each in listed if each.effect.variable is not None]
+def _odds(found: PredictorsResult, classes: list[LatentClass], block: str) -> str:
+    """Only of predictors that pass their overall test: among many ratios, some pass by chance."""
+    baselines = {each.name: each.baseline for each in found.variables}
+    passed = {test.variable for test in found.tests if test.block == block and _is_clear(test.p)}
+    slopes = [each for each in contrasts(found, classes, block) if each.effect.variable in passed]
     clear = [each for each in slopes if _is_clear(each.effect.logit.p)]
     if len(clear) > _MOST_QUOTED:
-        return f"Of the {len(slopes)} odds ratios, {len(clear)} differed significantly from 1."
+        return (
+            f"Of the {len(slopes)} odds ratios of the significant predictors, {len(clear)} "
+            "differed significantly from 1."
+        )
     sentences = []
     for each in clear:
         effect, decimals = each.effect, ratio_decimals(each.effect)
