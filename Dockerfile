@@ -1,7 +1,7 @@
 FROM python:3.13-slim AS build
 COPY . /source
 # The install also builds the browser interface.
-RUN python -m venv /opt/latentia && /opt/latentia/bin/pip install --no-cache-dir /source
+RUN python -m venv /opt/latentia && /opt/latentia/bin/pip install --no-cache-dir "/source[cluster]"
 
 FROM python:3.13-slim
 RUN useradd --uid 1000 --create-home latentia \

@@ -16,7 +16,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from distributed import Client, KilledWorker
+from distributed import Client, KilledWorker, Security
 
 from latentia.analyses.cluster.parcel import BUILD, Parcel, run_jobs
 from latentia.engine.tasks import Check, Item, Outcome, Tasks
@@ -34,11 +34,7 @@ class Cluster(Tasks):
     distance = 20
 
     def __init__(self, address: str) -> None:
-        self.address = address
-        try:
-            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, TypeError, RuntimeError) as error:  # The last two are faults of TLS.
-            raise InputError(_unreachable(address, error)) from None
+        self.address, self._client = address, _connect(address)
         self._threads: dict[str, int] = {}  # by worker
         self._load = Counter[str]()  # our unfinished tasks, by worker
         self._parcel: tuple[bytes, Any] = b"", None  # the latest, and Dask's future of it
@@ -143,16 +139,20 @@ def _key(name: str) -> str:
     return f"latentia-{name}-{uuid.uuid4().hex}"
 
 
-def _unreachable(address: str, error: Exception) -> str:
-    message = f"No Dask scheduler could be reached at {address}"
-    if address.startswith("tls"):
-        return (
-            f"{message}: {error.__cause__ or error}. Check the address, and the certificates that "
-            "Dask's configuration names under distributed.comm.tls."
-        )
-    if not isinstance(error, OSError):
-        return f"{message}: {error}."
-    return (
-        f"{message} within {CONNECT_SECONDS} seconds. Check the address, that the scheduler is "
-        "running, and whether it needs tls://."
-    )
+def _connect(address: str) -> Any:
+    security, is_tls = Security(), address.startswith("tls")
+    certificates = "the certificates that Dask's configuration names under distributed.comm.tls"
+    if security.require_encryption and not is_tls:
+        raise InputError(f"Dask's configuration requires encryption. Use tls:// for {address}.")
+    try:
+        if is_tls and not security.get_connection_args("client")["ssl_context"]:
+            raise InputError(f"{address} needs TLS, which is not set up. Check {certificates}.")
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False, security=security)
+    except OSError as error:
+        finding = f"No Dask scheduler could be reached at {address}"
+        raise InputError(
+            f"{finding}: {error.__cause__ or error}. Check the address, and {certificates}."
+            if is_tls
+            else f"{finding} within {CONNECT_SECONDS} seconds. Check the address, that the "
+            "scheduler is running, and whether it needs tls://."
+        ) from None
