@@ -7,6 +7,7 @@ from typing import Any, Self, get_args
 from pydantic import Field
 
 from latentia.analyses import compare as analysis
+from latentia.analyses.cluster import using_cluster
 from latentia.analyses.compare import Comparison, check_count
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.progress import Listener
@@ -83,6 +84,7 @@ def compare(
     *sources: Fit | Panel | Sequence[Fit | Panel] | Data,
     by: By | PanelBy | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     **settings: Any,
 ) -> Compared:
     """Put fits of the same data side by side: what each selects, and how far they agree.
@@ -99,7 +101,8 @@ def compare(
         given += source if isinstance(source, list | tuple) else [source]
     fits = [source for source in given if isinstance(source, Fit | Panel)]
     if by is None and len(fits) == len(given) and not settings:
-        return Compared.of(fits, workers)
+        with using_cluster(scheduler):
+            return Compared.of(fits, workers)
     ways = get_args(By) + get_args(PanelBy)
     if by is None or by not in ways or len(given) != 1:
         raise InputError(
@@ -110,11 +113,12 @@ def compare(
     kind = type(fits[0].spec) if fits else PanelSpec if by in get_args(PanelBy) else FitSpec
     dataset, spec = prepare(data, base | settings, kind)
     run = partial(result_type(spec).run, inputs=fits[0]._inputs if fits else paths_of(data))
-    results = [
-        fits[0] if fits and variant == fits[0].spec else run(dataset, variant, workers)
-        for variant in runnable_variants(dataset, spec, by)
-    ]
-    return Compared.of(results, workers)
+    with using_cluster(scheduler):
+        results = [
+            fits[0] if fits and variant == fits[0].spec else run(dataset, variant, workers)
+            for variant in runnable_variants(dataset, spec, by)
+        ]
+        return Compared.of(results, workers)
 
 
 def _same_cells(one: Dataset, other: Dataset) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from latentia.analyses.cluster import using_cluster
 from latentia.analyses.examples import EXAMPLES
 from latentia.analyses.followups.spec import GroupsSpec
 from latentia.analyses.spec import FitSpec
@@ -29,11 +30,18 @@ class Fit(Analysis):
         return frame.astype({"class_number": "Int64", "se": float, "lower": float, "upper": float})
 
     def groups(
-        self, n_classes: Which, group: str, *, workers: int | None = None, **settings: Any
+        self,
+        n_classes: Which,
+        group: str,
+        *,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        **settings: Any,
     ) -> Groups:
         """Test whether groups have the same classes and shares. It also takes `free_items`."""
         settings |= {"n_classes": self._number(n_classes), "group": group}
-        found = self.follow(make_spec(settings, GroupsSpec), workers)
+        with using_cluster(scheduler):
+            found = self.follow(make_spec(settings, GroupsSpec), workers)
         assert isinstance(found, Groups)
         return found
 
@@ -44,12 +52,14 @@ def fit(
     classes: int | Iterable[int] = range(1, 6),
     *,
     workers: int | None = None,
+    scheduler: str | None = None,
     **settings: Any,
 ) -> Fit:
     """Fit one model for each number of `classes` to a data frame, a file or what `read` gave.
 
-    `items` defaults to the columns that look like items, and `workers` to all cores. The `settings`
-    are those of `read`, and the other fields of the spec:
+    `items` defaults to the columns that look like items, and `workers` to all cores. `scheduler` is
+    the address of a Dask cluster to run on. The `settings` are those of `read`, and the other
+    fields of the spec:
 
     - the items: `treat`, `categorical`, `ordinal`, `continuous`, `merge`
     - their cells: `missing`, `valid`, `order`, `decimal`, `thousands`
@@ -60,7 +70,8 @@ def fit(
     Raises InputError if the data or the settings cannot be used.
     """
     dataset, spec = prepare(data, {"items": items, "classes": classes, **settings}, FitSpec)
-    return Fit.run(dataset, spec, workers, inputs=paths_of(data))
+    with using_cluster(scheduler):
+        return Fit.run(dataset, spec, workers, inputs=paths_of(data))
 
 
 def example(name: str = "student-life") -> pd.DataFrame:

@@ -7,6 +7,7 @@ import pandas as pd
 from pydantic import Field
 
 from latentia.analyses.blrt import run_bootstrap
+from latentia.analyses.cluster import using_cluster
 from latentia.analyses.panel.preview import preview as preview_spec
 from latentia.analyses.panel.recruitment import recruitment
 from latentia.analyses.panel.results import PanelModel, PanelResult, Preview
@@ -62,19 +63,32 @@ class Panel(PanelResult, Analysis):
         check_choice("by", by, Unit)
         return recruitment(self._dataset, self, self._model(n_classes).n_classes, layout, by, id)
 
-    def bootstrap(self, draws: int = DEFAULT_DRAWS, *, workers: int | None = None) -> Self:
+    def bootstrap(
+        self,
+        draws: int = DEFAULT_DRAWS,
+        *,
+        workers: int | None = None,
+        scheduler: str | None = None,
+    ) -> Self:
         """Add the bootstrap of G². If it is interrupted, it keeps its draws."""
         checked = make_spec({"bootstrap": draws}, PanelSpec).bootstrap or DEFAULT_DRAWS
-        self._keep(None, run_bootstrap(self._dataset, self, checked, workers, self._keep))
+        with using_cluster(scheduler):
+            self._keep(None, run_bootstrap(self._dataset, self, checked, workers, self._keep))
         return self
 
-    def test_stationarity(self, n_classes: Which = None, *, workers: int | None = None) -> Tested:
+    def test_stationarity(
+        self, n_classes: Which = None, *, workers: int | None = None, scheduler: str | None = None
+    ) -> Tested:
         """Are the transitions the same in every interval? Fits the model that this one is not."""
-        return self._test("stationarity", n_classes, workers)
+        with using_cluster(scheduler):
+            return self._test("stationarity", n_classes, workers)
 
-    def test_measurement(self, n_classes: Which = None, *, workers: int | None = None) -> Tested:
+    def test_measurement(
+        self, n_classes: Which = None, *, workers: int | None = None, scheduler: str | None = None
+    ) -> Tested:
         """Are the responses the same at every wave? Fits the model that this one is not."""
-        return self._test("measurement", n_classes, workers)
+        with using_cluster(scheduler):
+            return self._test("measurement", n_classes, workers)
 
     def _test(self, which: Assumption, n_classes: Which, workers: int | None) -> Tested:
         k = self._model(n_classes).n_classes
@@ -106,6 +120,7 @@ def panel(
     classes: int | Iterable[int] = range(1, 5),
     *,
     workers: int | None = None,
+    scheduler: str | None = None,
     **settings: Any,
 ) -> Panel:
     """Fit a Markov model of change for each number of `classes`, which are its states.
@@ -123,7 +138,8 @@ def panel(
     Raises InputError if the data or the settings cannot be used.
     """
     dataset, spec = prepare(data, {"waves": waves, "classes": classes, **settings}, PanelSpec)
-    return Panel.run(dataset, spec, workers, inputs=paths_of(data))
+    with using_cluster(scheduler):
+        return Panel.run(dataset, spec, workers, inputs=paths_of(data))
 
 
 def preview(

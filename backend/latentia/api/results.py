@@ -12,6 +12,7 @@ from pydantic import Field, PrivateAttr
 from latentia.analyses.blrt import run_analysis, run_blrt
 from latentia.analyses.choice import Choice, suggested_model
 from latentia.analyses.class_order import reorder, reorder_names
+from latentia.analyses.cluster import using_cluster
 from latentia.analyses.findings import Findings
 from latentia.analyses.fit import COMPILING, Listener, is_compiled
 from latentia.analyses.followups.run import run_followup
@@ -79,9 +80,12 @@ class Analysis(Shown, FitResult):
     def findings(self) -> Findings:
         return Findings(self._dataset, self, [*self.followups], self.class_names, self.choice)
 
-    def blrt(self, draws: Draws = "auto", *, workers: int | None = None) -> Self:
+    def blrt(
+        self, draws: Draws = "auto", *, workers: int | None = None, scheduler: str | None = None
+    ) -> Self:
         """Add the bootstrap likelihood ratio test. If it is interrupted, it keeps its draws."""
-        self._keep(None, run_blrt(self._dataset, self, read_draws(draws), workers, self._keep))
+        with using_cluster(scheduler):
+            self._keep(None, run_blrt(self._dataset, self, read_draws(draws), workers, self._keep))
         return self
 
     def choose(self, n_classes: Which, reason: str = "") -> Self:
@@ -127,6 +131,7 @@ class Analysis(Shown, FitResult):
         *,
         reference: int | str = 1,
         workers: int | None = None,
+        scheduler: str | None = None,
         **settings: Any,
     ) -> Predictors:
         """Regress class membership, or a panel's initial states and transitions, on other columns.
@@ -138,7 +143,8 @@ class Analysis(Shown, FitResult):
         k = self._number(n_classes)
         settings |= {"reference": class_number(reference, class_names(self.findings, k))}
         spec = make_spec({"n_classes": k, "predictors": predictors, **settings}, PredictorsSpec)
-        found = self.follow(spec, workers)
+        with using_cluster(scheduler):
+            found = self.follow(spec, workers)
         assert isinstance(found, Predictors)
         return found
 

@@ -7,6 +7,7 @@ from warnings import warn
 
 import pandas as pd
 
+from latentia.analyses.cluster import using_cluster
 from latentia.api import saved
 from latentia.api.archive import Archive, load_archive
 from latentia.api.fits import Fit
@@ -23,6 +24,7 @@ def run(
     spec: Archive | Source,
     *,
     workers: int | None = None,
+    scheduler: str | None = None,
     **reading: Any,
 ) -> Fit | Panel:
     """Run a plain spec, or what `save_spec` saved, with its follow-ups, names and choice.
@@ -34,10 +36,11 @@ def run(
     check_archive(dataset, archive)
     if note := archive.version_note():
         warn(note, stacklevel=2)
-    result = result_type(archive.spec).run(dataset, archive.spec, workers, None, paths_of(data))
-    result.adopt(archive)
-    for followup in archive.followups:
-        result.follow(followup, workers)
+    with using_cluster(scheduler):
+        result = result_type(archive.spec).run(dataset, archive.spec, workers, None, paths_of(data))
+        result.adopt(archive)
+        for followup in archive.followups:
+            result.follow(followup, workers)
     return result
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from latentia.analyses.cluster import using_cluster
 from latentia.analyses.followups.spec import FollowupSpec
 from latentia.analyses.panel.preview import preview
 from latentia.analyses.panel.spec import PanelSpec
@@ -27,7 +28,8 @@ def analyse(request: Request) -> None:
     request.check()
     spec = request.archive.spec
     if not (request.preview and isinstance(spec, PanelSpec)):
-        Run(request).complete()
+        with using_cluster(request.scheduler):
+            Run(request).complete()
     elif request.as_json:
         print_json(preview(request.dataset, spec))
     else:

@@ -202,6 +202,7 @@ def compare(
     ] = None,
     by: o.By = None,
     workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
     as_json: o.Json = None,
     **options: Any,
 ) -> None:
@@ -222,7 +223,7 @@ def compare(
     default = PanelSpec() if by in get_args(PanelBy) else None
     bases = [load_archive(path).spec for path in spec_files] if spec_files else [default]
     specs = [parse_spec(options, dataset.codebook, base) for base in bases]
-    compare_specs(dataset, specs, by, workers, bool(as_json))
+    compare_specs(dataset, specs, by, workers, scheduler, bool(as_json))
 
 
 def _analyse(inputs: list[Path], base: "Archive", options: dict[str, Any]) -> None:

@@ -1,5 +1,6 @@
 """Several analyses, side by side in a terminal."""
 
+from latentia.analyses.cluster import using_cluster
 from latentia.analyses.compare import check_count
 from latentia.analyses.labels import labels
 from latentia.analyses.panel.spec import PanelSpec
@@ -19,6 +20,7 @@ def compare_specs(
     given: list[FitSpec],
     by: By | PanelBy | None,
     workers: int | None,
+    scheduler: str | None,
     as_json: bool,
 ) -> None:
     """Those given, or the variants of the only one."""
@@ -33,11 +35,12 @@ def compare_specs(
     for spec in given:
         check_analysis(dataset, spec)
     results = []
-    for spec, label in zip(specs, labels(dataset.codebook, specs), strict=True):
-        with progress_bar(stderr, f"{label}: ") as advance:
-            results.append(result_type(spec).run(dataset, spec, workers, advance))
-    with progress_bar(stderr) as advance:
-        compared = Compared.of(results, workers, advance)
+    with using_cluster(scheduler):
+        for spec, label in zip(specs, labels(dataset.codebook, specs), strict=True):
+            with progress_bar(stderr, f"{label}: ") as advance:
+                results.append(result_type(spec).run(dataset, spec, workers, advance))
+        with progress_bar(stderr) as advance:
+            compared = Compared.of(results, workers, advance)
     introduce(stderr if as_json else stdout, results[specs.index(first)], first)
     if as_json:
         print_json(compared)

@@ -144,6 +144,10 @@ Workers = Annotated[
     int | None,
     option("N", "Threads for a fit. Default: one per core.", min=1, envvar="LATENTIA_WORKERS"),
 ]
+Scheduler = Annotated[
+    str | None,
+    option("URL", "Run on a Dask cluster, as tcp://HOST:8786.", envvar="LATENTIA_SCHEDULER"),
+]
 
 Waves = Annotated[
     list[str] | None,
@@ -260,7 +264,7 @@ PANEL = {
     "start": Start,
     "bootstrap": Bootstrap,
 }
-WORKERS = {"workers": Workers}
+WORKERS = {"workers": Workers, "scheduler": Scheduler}
 
 RECIPE_LIST = "Recipes:\n\n" + "\n\n".join(
     f"{name}: {r.explanation}" for name, r in RECIPES.items()

@@ -35,6 +35,7 @@ class Request:
     questions: Questions
     saving: Saving
     workers: int | None
+    scheduler: str | None
     choose: int | None
     reason: str | None
     model: int | None
@@ -59,7 +60,7 @@ class Request:
         questions = Questions(taken(r.FOLLOWUPS | r.GROUPS | r.PANEL_FOLLOWUPS), columns)
         questions.claim(options)
         saving = Saving(**taken(each.name for each in fields(Saving)))
-        own = taken(["workers", *r.MODEL, *r.PANEL_CHECKS])
+        own = taken(["workers", "scheduler", *r.MODEL, *r.PANEL_CHECKS])
         base.check(dataset)
         archive = base.model_copy(update={"spec": parse_spec(options, dataset.codebook, base.spec)})
         return cls(inputs, dataset, archive, questions, saving, **own)
