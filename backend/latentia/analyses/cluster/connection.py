@@ -23,6 +23,10 @@ from latentia.engine.tasks import Check, Item, Outcome, Tasks
 from latentia.errors import InputError
 
 log = logging.getLogger(__name__)
+# Closing a client that has lost its scheduler cancels its reconnecting, which Dask logs as a crash.
+logging.getLogger("distributed.client").addFilter(
+    lambda record: not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
+)
 
 CONNECT_SECONDS = 10
 ANSWER_SECONDS = 60  # a scheduler that is silent for this long is taken as lost
