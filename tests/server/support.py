@@ -24,6 +24,17 @@ def survey(n_rows=300):
     return frame
 
 
+def with_covariates():
+    """Those who agree are older and in a better mood."""
+    frame, rng = survey(), np.random.default_rng(1)
+    agrees = frame[ITEMS].mean(axis=1) > 3.1
+    return frame.assign(
+        age=rng.integers(20, 60, len(frame)) + 10 * agrees,
+        sex=rng.choice(["f", "m"], len(frame)),
+        mood=rng.integers(1, 4, len(frame)) + 2 * agrees,
+    )
+
+
 def export():
     """The survey as a platform gives it, with all that needs a decision."""
     frame = survey()

@@ -1,4 +1,4 @@
-"""Changes to stored follow-ups. The caller's transaction must hold the write lock."""
+"""Checking and changing follow-ups. A change needs a transaction that holds the write lock."""
 
 from collections.abc import Sequence
 
@@ -8,10 +8,28 @@ from sqlalchemy.orm import Session, defer
 from latentia.analyses.findings import FollowupResult
 from latentia.analyses.followups.results import PredictorsResult
 from latentia.analyses.followups.spec import FollowupSpec, PredictorsSpec
+from latentia.api.archive import Archive
+from latentia.api.kinds import check_analysis
+from latentia.data.dataset import Dataset
 from latentia.errors import InputError
 from latentia.server.tables import FRESH, AnalysisRow, FollowupRow, JobRow
 
 _STOPPED = "failed", "cancelled"
+
+
+def check_plan(dataset: Dataset, plan: Archive) -> None:
+    """Refuse whatever can be told without a fit. A plain spec need not wait for numba to load."""
+    if not (plan.followups or plan.choice or plan.checksum):
+        check_analysis(dataset, plan.spec)
+        return
+    from latentia.api.plans import check_archive
+
+    check_archive(dataset, plan)
+    for spec in plan.followups:
+        if isinstance(spec, PredictorsSpec):
+            referring_to(spec, spec.reference)
+        elif spec.kind == "groups" and plan.spec.kind != "fit":
+            raise InputError("A panel's groups are part of its model. Set 'group' in its spec.")
 
 
 def request_followup(db: Session, analysis: AnalysisRow, spec: FollowupSpec) -> str:

@@ -1,9 +1,16 @@
 """The bodies of requests and responses."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_validator,
+)
 from pydantic_core import PydanticSerializationError
 
 from latentia.analyses.choice import Choice
@@ -24,8 +31,10 @@ from latentia.data.overview import Block, Missingness, SampleFlow
 from latentia.data.reading import Reading
 from latentia.data.waves import PanelSelection
 from latentia.report.fit_table import FitTable
+from latentia.report.table import Table
 from latentia.server.tables import Status
 
+Body = TypeVar("Body", bound=BaseModel)
 Figure = dict[str, Any]
 ClassName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 
@@ -168,16 +177,24 @@ class Report(BaseModel):
     class_colours: list[str]
 
 
+def _storable(body: Body) -> Body:
+    try:
+        body.model_dump_json()
+    except PydanticSerializationError:  # JSON allows half a surrogate pair; UTF-8 does not.
+        raise ValueError("The text is not valid Unicode") from None
+    return body
+
+
+NewFollowup = Annotated[FollowupSpec, AfterValidator(_storable)]
+SentTable = Annotated[Table, AfterValidator(_storable)]
+
+
 class RequestBody(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     @model_validator(mode="after")
     def _can_be_stored(self) -> Self:
-        try:
-            self.model_dump_json()
-        except PydanticSerializationError:  # JSON allows half a surrogate pair; UTF-8 does not.
-            raise ValueError("The text is not valid Unicode") from None
-        return self
+        return _storable(self)
 
 
 class NewEdits(SavedCodebook, RequestBody):

@@ -6,11 +6,10 @@ from sqlalchemy import delete, update
 from latentia.analyses.choice import Choice
 from latentia.analyses.spec import Draws
 from latentia.api.archive import Archive, load_archive
-from latentia.api.kinds import check_analysis
 from latentia.api.settings import readable_errors
 from latentia.report.classes import fitted_model
 from latentia.server.folder import DataFolder
-from latentia.server.followups import request_followup
+from latentia.server.followups import check_plan, request_followup
 from latentia.server.jobs import request_test
 from latentia.server.later_edits import with_later_edits
 from latentia.server.pool import WorkerPool
@@ -203,9 +202,7 @@ def queue_analysis(
 def _start(
     folder: DataFolder, pool: WorkerPool, user_id: str, dataset_id: str, plan: Archive
 ) -> AnalysisDetail:
-    dataset = load_dataset(folder, dataset_id)
-    plan.check(dataset)
-    check_analysis(dataset, plan.spec)
+    check_plan(load_dataset(folder, dataset_id), plan)
     analysis_id = queue_analysis(folder, pool, user_id, dataset_id, plan)
     return get_analysis(pool, find_analysis(folder, user_id, analysis_id))
 

@@ -14,7 +14,7 @@ from latentia.errors import InputError
 from latentia.report.data_files import DataFormat, class_names, membership_table
 from latentia.report.figure_export import FigureFormat, figure_file
 from latentia.report.print_style import for_print, still
-from latentia.report.table import Section, Table
+from latentia.report.table import Section
 from latentia.report.table_export import TableFormat, table_file
 from latentia.server.files import attachment, data_attachment, documented
 from latentia.server.routes.access import (
@@ -29,7 +29,7 @@ from latentia.server.routes.access import (
     load_findings,
     require_fit,
 )
-from latentia.server.schemas import ExhibitInfo, Figure, NewFigure
+from latentia.server.schemas import ExhibitInfo, Figure, NewFigure, SentTable
 from latentia.server.tables import UNFINISHED
 
 router = APIRouter(prefix="/api", tags=["downloads"], dependencies=[bearer_token])
@@ -145,7 +145,7 @@ def export_exhibit(
 
 
 @router.post("/exports/table.{format}", dependencies=[heavy], **documented(*_TABLES))
-def export_table(table: Table, format: TableFormat) -> Response:
+def export_table(table: SentTable, format: TableFormat) -> Response:
     """Any table that a route has given, as a file."""
     n_columns = len(table.columns)
     if not (table.rows and n_columns) or any(len(row.cells) != n_columns for row in table.rows):

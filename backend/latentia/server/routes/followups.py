@@ -6,10 +6,10 @@ from fastapi import APIRouter, Body, HTTPException
 from sqlalchemy import delete
 
 from latentia.analyses.findings import FollowupResult
-from latentia.analyses.followups.spec import FollowupSpec
+from latentia.api.archive import Archive
 from latentia.report.classes import fitted_model
 from latentia.report.table import Section
-from latentia.server.followups import referring_to, request_followup, result_of
+from latentia.server.followups import check_plan, referring_to, request_followup, result_of
 from latentia.server.later_edits import with_later_edits
 from latentia.server.pool import WorkerPool
 from latentia.server.routes.access import (
@@ -24,9 +24,10 @@ from latentia.server.routes.access import (
     find_followup,
     find_result,
     list_followups,
+    load_dataset,
     require_fit,
 )
-from latentia.server.schemas import FollowupDetail, FollowupView, NewReference
+from latentia.server.schemas import FollowupDetail, FollowupView, NewFollowup, NewReference
 from latentia.server.tables import UNFINISHED, AnalysisRow, FollowupRow, locked
 
 router = APIRouter(
@@ -40,13 +41,14 @@ def start_followup(
     pool: Pool,
     user_id: UserId,
     analysis: FoundAnalysis,
-    spec: Annotated[FollowupSpec, Body()],
+    spec: Annotated[NewFollowup, Body()],
 ) -> FollowupDetail:
     """Queue a follow-up, with any stored edits that it omits. Asking twice gives the same one."""
     dataset = find_dataset(folder, user_id, analysis.dataset_id)
     spec = with_later_edits(spec, analysis.spec, dataset)
     if analysis.job.status == "done":
         fitted_model(find_result(analysis), spec.n_classes)
+    check_plan(load_dataset(folder, dataset.id), Archive(spec=analysis.spec, followups=[spec]))
     with folder.transaction() as db:
         analysis = locked(db, AnalysisRow, analysis.id)
         if analysis.job.status not in UNFINISHED:
