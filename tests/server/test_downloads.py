@@ -123,6 +123,8 @@ def test_what_cannot_be_scored_is_refused(server, fitted):
         refusal(server.api.post("/api/scores", files={"file": good, "model": ("m", model)}), 422)
     for rows in [], [{}], [dict.fromkeys(ITEMS, 9)], [dict.fromkeys(ITEMS, 10**30)], [{"q1": [1]}]:
         refusal(server.api.post(f"{fitted}/models/2/scored-rows", json={"rows": rows}), 422)
+    sparse = {"rows": [{f"c{i}": 1} for i in range(50_000)]}
+    assert "cells" in refusal(server.api.post(f"{fitted}/models/2/scored-rows", json=sparse), 422)
 
 
 def test_a_spec_file_gives_the_same_numbers_but_only_with_its_data(server, fitted):

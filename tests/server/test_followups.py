@@ -190,7 +190,7 @@ def test_a_follow_up_outlives_its_worker(server, fitted):
 def test_reordering_moves_everything_and_a_running_blrt_keeps_it(server, fitted):
     def drawn():
         blrt = server.api.get(fitted).json()["result"]["models"][1]["blrt"]
-        return blrt["n_draws"] if blrt else 0
+        return len(blrt["draws"]) if blrt else 0
 
     before = server.api.get(fitted).json()["result"]["models"][1]
     server.api.put(f"{fitted}/models/2/names", json={"names": ["Low", "High"]})

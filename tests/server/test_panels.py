@@ -72,7 +72,8 @@ def test_each_recipe_is_listed_with_the_chains_of_its_preview(server, dataset_id
 def test_a_stored_result_is_whole(server, dataset_id):
     spec = {**STATIONARY, "group": "sex", "fixed": [NO_RETURN], "blrt": 3, "bootstrap": 4}
     analysis = fitted(server, dataset_id, spec)
-    direct = latentia.panel(panel(), **spec).model_dump(mode="json", exclude={"choice", "tests"})
+    beside = {"choice", "tests", "class_names", "followups"}
+    direct = latentia.panel(panel(), **spec).model_dump(mode="json", exclude=beside)
     assert analysis["result"] == direct
     assert len(direct["models"][0]["bootstrap"]["draws"]) == 4
     listed = server.api.get("/api/analyses").json()[0]

@@ -10,12 +10,14 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import select, text, update
 
+from latentia.analyses.followups.spec import PredictorsSpec
 from latentia.analyses.results import FitResult
 from latentia.analyses.spec import FitSpec
 from latentia.errors import InputError
 from latentia.server.accounts import issue_token, owner_id, redeem_link
 from latentia.server.app import openapi_schema
 from latentia.server.folder import DataFolder
+from latentia.server.followups import follow_order, request_followup
 from latentia.server.jobs import request_test
 from latentia.server.queue import MAX_ATTEMPTS, JobQueue
 from latentia.server.settings import Settings
@@ -153,6 +155,36 @@ def test_two_tests_of_one_analysis_take_turns_and_the_blrt_goes_last(folder):
     queue.finish(first, asked(first).result.model_copy(update={"notes": ["tested"]}))
     second = queue.claim()
     assert (second.kind, asked(second).result.notes) == ("blrt", ["tested"])
+
+
+def ask_followup(folder):
+    with folder.transaction() as db:
+        spec = PredictorsSpec(n_classes=2, predictors=["id"])
+        request_followup(db, db.scalars(select(AnalysisRow)).one(), spec)
+
+
+def test_a_follow_up_is_not_run_before_its_fit_and_fails_with_it(folder):
+    queue = filled_queue(folder)
+    ask_followup(folder)
+    fit = queue.claim()
+    assert (fit.kind, queue.claim()) == ("fit", None)
+    queue.fail(fit, "No")
+    with folder.transaction() as db:
+        assert db.scalars(select(JobRow.status)).all() == ["failed", "failed"]
+
+
+def test_a_follow_up_runs_beside_the_blrt_and_reordering_voids_its_lease(folder):
+    queue = filled_queue(folder)
+    ask(folder, analysis_id := finished_fit(queue), "blrt", 100)
+    blrt = queue.claim()
+    ask_followup(folder)
+    stale = queue.claim()
+    assert not queue.make_way(blrt)
+    with folder.transaction() as db:
+        follow_order(db, analysis_id, [2, 1])
+    fresh = queue.claim()
+    assert (fresh.job_id, fresh.compute.args[2].reference) == (stale.job_id, 2)
+    assert [queue.renew(lease) for lease in (stale, fresh, blrt)] == [False, True, True]
 
 
 def test_an_expired_link_does_not_sign_in(folder):

@@ -237,7 +237,7 @@ class NewOrder(RequestBody):
 
 class NewRows(RequestBody):
     rows: list[dict[str, str | int | float | None]] = Field(
-        min_length=1, description="Each by column. An answer that is left out or null is missing."
+        min_length=1, description="Each by column, with null for a missing answer."
     )
     id_column: str | None = None
     missing: list[str] = Field(default=[], description="Further codes that mean 'no answer'.")

@@ -91,9 +91,12 @@ def get_analysis(pool: Pool, analysis: FoundAnalysis) -> AnalysisDetail:
 def get_status(pool: Pool, analysis: FoundOutline) -> AnalysisStatus:
     """Poll this, and fetch the result again when `revision` has risen."""
     blrt, bootstrap = analysis.blrt_job, analysis.bootstrap_job
+    progress = pool.progress_of(analysis.last_job)
+    if analysis.status == "running" and analysis.last_job.status not in UNFINISHED:
+        progress = progress.model_copy(update={"message": "Running the follow-ups"})
     return AnalysisStatus(
         status=analysis.status,
-        progress=pool.progress_of(analysis.last_job),
+        progress=progress,
         error=analysis.last_job.error,
         revision=analysis.revision,
         blrt_status=blrt.status if blrt else None,

@@ -33,7 +33,7 @@ from latentia.server.schemas import ExhibitInfo, Figure, NewFigure, SentTable
 from latentia.server.tables import UNFINISHED
 
 router = APIRouter(prefix="/api", tags=["downloads"], dependencies=[bearer_token])
-_analyses = APIRouter(prefix="/analyses/{id}", dependencies=[heavy])
+_analyses = APIRouter(prefix="/analyses/{id}")
 _TABLES, _FIGURES = get_args(TableFormat), get_args(FigureFormat)
 
 
@@ -64,7 +64,9 @@ StoredArchive = Annotated[Archive, Depends(_archive)]
 Reported = Annotated[Findings, Depends(_reported)]
 
 
-@_analyses.get("/models/{k}/classes.{format}", **documented(*get_args(DataFormat)))
+@_analyses.get(
+    "/models/{k}/classes.{format}", dependencies=[heavy], **documented(*get_args(DataFormat))
+)
 def export_classes(
     findings: ModelFindings, k: int, format: DataFormat, id_column: str | None = None
 ) -> Response:
@@ -98,7 +100,7 @@ def get_equivalents(
     return equivalents(archive, name, str(request.base_url))
 
 
-@_analyses.get("/report.{format}", **documented("html", "docx"))
+@_analyses.get("/report.{format}", dependencies=[heavy], **documented("html", "docx"))
 def export_report(
     findings: Reported, format: Literal["html", "docx"], n_classes: int | None = None
 ) -> Response:
@@ -121,7 +123,7 @@ def list_exhibits(findings: Reported, n_classes: int | None = None) -> list[Exhi
     ]
 
 
-@_analyses.get("/exhibits/{name}.{format}", **documented(*_TABLES, *_FIGURES))
+@_analyses.get("/exhibits/{name}.{format}", dependencies=[heavy], **documented(*_TABLES, *_FIGURES))
 def export_exhibit(
     findings: Reported,
     name: str,
@@ -144,7 +146,7 @@ def export_exhibit(
     return attachment(table_file(section.table, format), name, format)
 
 
-@router.post("/exports/table.{format}", dependencies=[heavy], **documented(*_TABLES))
+@router.post("/exports/table.{format}", **documented(*_TABLES))
 def export_table(table: SentTable, format: TableFormat) -> Response:
     """Any table that a route has given, as a file."""
     n_columns = len(table.columns)
@@ -155,7 +157,7 @@ def export_table(table: SentTable, format: TableFormat) -> Response:
     return attachment(table_file(table, format), table.title, format)
 
 
-@router.post("/exports/figure", dependencies=[heavy])
+@router.post("/exports/figure")
 def restyle_figure(body: NewFigure) -> Figure:
     """Any figure that a route has given, ready for the client to draw as a file."""
     try:

@@ -10,6 +10,7 @@ from pydantic import JsonValue, TypeAdapter
 from latentia.api.saved import SavedModel, load_model, saved_model, score
 from latentia.api.settings import make_spec, readable_errors
 from latentia.data.reading import Format, Reading
+from latentia.errors import InputError
 from latentia.report.data_files import DataFormat
 from latentia.server.files import data_attachment, documented
 from latentia.server.routes.access import Folder, ModelFindings, bearer_token, heavy
@@ -17,6 +18,7 @@ from latentia.server.schemas import NewRows, NewRowsWithModel, ScoredRows
 from latentia.server.uploads import read_upload
 
 MAX_MODEL_MB = 16
+MAX_JSON_CELLS = 1_000_000
 
 router = APIRouter(prefix="/api", tags=["scores"], dependencies=[bearer_token, heavy])
 _FILES = documented(*get_args(DataFormat))
@@ -85,6 +87,8 @@ def score_rows_with_model(body: NewRowsWithModel) -> ScoredRows:
 
 
 def _scored(saved: SavedModel, body: NewRows) -> ScoredRows:
+    if len(body.rows) * len(set().union(*body.rows)) > MAX_JSON_CELLS:
+        raise InputError(f"These rows span over {MAX_JSON_CELLS:,} cells. Upload them as a file.")
     dataset = saved.read(pd.DataFrame(body.rows, dtype=object))
     table = score(saved, dataset, body.id_column, body.missing).astype(object)
     return ScoredRows.model_validate({"rows": table.where(table.notna(), None).to_dict("records")})
