@@ -8,6 +8,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    RootModel,
     StringConstraints,
     model_validator,
 )
@@ -185,8 +186,13 @@ def _storable(body: Body) -> Body:
     return body
 
 
-NewFollowup = Annotated[FollowupSpec, AfterValidator(_storable)]
 SentTable = Annotated[Table, AfterValidator(_storable)]
+
+
+class NewFollowup(RootModel[FollowupSpec]):
+    @model_validator(mode="after")
+    def _can_be_stored(self) -> Self:
+        return _storable(self)
 
 
 class RequestBody(BaseModel):

@@ -1,8 +1,6 @@
 """Predictors, outcomes and groups. Modules that load numba are imported late, for a quick start."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Body, HTTPException
+from fastapi import APIRouter, HTTPException
 from sqlalchemy import delete
 
 from latentia.analyses.findings import FollowupResult
@@ -41,11 +39,11 @@ def start_followup(
     pool: Pool,
     user_id: UserId,
     analysis: FoundAnalysis,
-    spec: Annotated[NewFollowup, Body()],
+    body: NewFollowup,
 ) -> FollowupDetail:
     """Queue a follow-up, with any stored edits that it omits. Asking twice gives the same one."""
     dataset = find_dataset(folder, user_id, analysis.dataset_id)
-    spec = with_later_edits(spec, analysis.spec, dataset)
+    spec = with_later_edits(body.root, analysis.spec, dataset)
     if analysis.job.status == "done":
         fitted_model(find_result(analysis), spec.n_classes)
     check_plan(load_dataset(folder, dataset.id), Archive(spec=analysis.spec, followups=[spec]))
