@@ -95,9 +95,10 @@ def test_a_panel_takes_varying_predictors_and_values(run):
 def test_a_saved_spec_gives_the_same_result_and_refuses_other_data(run):
     first = run(
         f"{FIT} --choose 3 --reason Why --class-order 2,3,1 --class-names a,b,c --predictors age "
-        "--reference b --outcomes plan --save-spec spec.json --json"
+        "--reference b --at age=30 --outcomes plan --save-spec spec.json --json"
     )
     assert run("run people.csv spec.json --json").out == first.out
+    assert json.loads(first.out)["followups"][0]["predictions"][0]["values"] == {"age": "30"}
     moved = json.loads(run("run people.csv spec.json --json --class-order 2,1,3").out)
     assert moved["class_names"] == {"3": ["b", "a", "c"]}
     assert moved["followups"][0]["spec"]["reference"] == 1

@@ -1,5 +1,7 @@
 """How predictors are read, and who is kept."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -140,6 +142,12 @@ def test_people_stay_until_a_predictor_is_missing(wide):
     assert not found.x[found.n_waves == 1, 1:].any()
     assert wide_cases(wide, on=["transitions"]).n_excluded == 0
     assert (wide_cases(wide, on=["initial"]).n_waves == 3).all()
+
+
+def test_the_causes_of_leaving_count_only_those_who_left(wide):
+    found = wide_cases(wide)
+    [note] = (note for note in found.notes if note.startswith("Left out"))
+    assert max(map(int, re.findall(r": (\d+)", note))) == found.n_excluded
 
 
 def test_long_and_wide_panels_agree(wide):

@@ -239,3 +239,18 @@ def test_a_panel_keeps_its_restrictions():
         regress(frame, spec_of(frame, classes=[3], tied=alike, starts=8), predictors=["g"])
     with pytest.raises(InputError, match="is for one wave"):
         regress(frame, spec, predictors=["g"], method="bch")
+
+
+def test_one_separated_row_leaves_the_test_of_the_others():
+    rng, n = np.random.default_rng(4), 600
+    x, first = rng.random(n) < 0.5, rng.random(n) < 0.5
+    moves = rng.random(n) < np.where(first, 0.2 * x, 0.2 + 0.2 * x)
+    frame = pd.DataFrame({"t1": first * 1, "t2": (first ^ moves) * 1, "x": x})
+    spec = PanelSpec(waves=[["t1"], ["t2"]], recipe="manifest", classes=[2], starts=2)
+    _, found = regress(frame, spec, predictors=["x"], on=["transitions"], at=[{"x": True}])
+    counts = pd.crosstab(x[~first], moves[~first]).to_numpy()
+    woolf = np.log(counts[0, 0] * counts[1, 1] / counts[0, 1] / counts[1, 0]) ** 2
+    [test] = found.tests
+    assert (test.statistic, test.df) == (pytest.approx(woolf / (1 / counts).sum(), rel=1e-3), 1)
+    assert any("test leaves out the odds after state 2" in note for note in found.notes)
+    assert found.predictions[0].values == {"x": "True"}

@@ -38,6 +38,15 @@ def shown(result, followup, names=NAMES, values=None):
     return sections
 
 
+def test_notes_that_number_a_class_say_which_it_is(result):
+    found = result.outcomes(3, ["rare"])
+    key = "Classes by number: 1 is Low, 2 is Mixed and 3 is High."
+    assert any("In class" in note for note in found.notes)
+    assert followup_prose(result, found, NAMES).warnings == [*found.notes, key]
+    assert key in followup_sections(result, found, NAMES)[0].table.note
+    assert followup_prose(result, found, None).warnings == found.notes
+
+
 def test_odds_ratios_are_those_of_the_coefficients_against_the_reference(result):
     found = result.predictors(3, ["age", "sex"], reference=3)
     section = shown(result, found)["Odds ratios of class membership, against High"]
@@ -79,7 +88,7 @@ def test_separation_is_put_in_words(result):
     rows = texts(sections["Odds ratios of class membership, against Low"].table)
     assert ["High", "rare: yes vs. no", "no bound", *"––––"] in rows
     prose = followup_prose(result, found, NAMES)
-    assert prose.results == ["No test could be given for rare."]
+    assert prose.results == ["The association of class membership with rare could not be tested."]
     assert any("Report a corrected method" in warning for warning in prose.warnings)
 
 

@@ -106,6 +106,13 @@ def test_a_profile_model_with_a_bootstrap():
     check_references(findings)
 
 
+def test_staged_starts_are_not_described_as_finished_ones():
+    frame, items = ratings()
+    text = prose(analysed(frame, items=items, starts=30, finished=4))
+    assert "30 random starts were given 10 steps each, and only the best 4 went on" in text
+    assert "Of 4 starts that ran to the end" in text
+
+
 def test_the_choice_and_names_flow_through(named):
     assert "We chose the 2-class model. Our reason: It <i>reads</i> best" in prose(named)
     assert "This report describes the 1-class model instead." in prose(named, 1)

@@ -7,11 +7,11 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from latentia import InputError
+from latentia import InputError, run
 from latentia.analyses.choice import Choice
 from latentia.analyses.followups.run import run_followup
 from latentia.analyses.followups.spec import GroupsSpec, OutcomesSpec, PredictorsSpec
-from latentia.api.archive import archive_of, load_archive, run_archive
+from latentia.api.archive import archive_of, load_archive
 from latentia.data.dataset import Dataset
 from tests.reuse.samples import WAVES, analysed, survey, wide
 
@@ -40,7 +40,7 @@ def archive(findings):
 def test_an_archive_runs_to_the_same_findings(path, tmp_path):
     first = analysed(path, ["Low", "High"], items=ITEMS, class_order={2: [2, 1]}, blrt=3, seed=7)
     specs = [
-        PredictorsSpec(n_classes=2, predictors=["age"], reference=2),
+        PredictorsSpec(n_classes=2, predictors=["age"], reference=2, at=[{"age": 30}]),
         OutcomesSpec(n_classes=2, outcomes=["y"]),
         GroupsSpec(n_classes=2, group="site"),
     ]
@@ -49,13 +49,16 @@ def test_an_archive_runs_to_the_same_findings(path, tmp_path):
     archive_of(first).save(tmp_path / "spec.json")
     archive = load_archive(tmp_path / "spec.json")
     assert set(archive.checksum.columns) == {*ITEMS, "age", "y", "site"}
-    again = run_archive(archive.read(path), archive, workers=2)
-    assert replace(again, dataset=first.dataset) == first
+    again = run(path, archive, workers=2).model_dump()
+    assert again.items() >= first.result.model_dump().items()
+    assert again["followups"] == [each.model_dump() for each in followups]
+    assert again["followups"][0]["predictions"][0]["values"] == {"age": 30}
+    assert (again["class_names"], again["choice"]) == (first.class_names, first.choice.model_dump())
     with pytest.raises(InputError, match="not the data"):
-        run_archive(archive.read(survey(seed=1)), archive)
+        run(survey(seed=1), archive)
     archive.choice.n_classes = 3
     with pytest.raises(InputError, match="a model with 3 classes, but fits 2"):
-        run_archive(first.dataset, archive)
+        run(path, archive)
 
 
 def test_a_stored_table_gives_the_checksum_of_the_original_file(findings, path, tmp_path):

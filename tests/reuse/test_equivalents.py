@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import subprocess
 import sys
 from dataclasses import replace
@@ -11,6 +10,9 @@ from pathlib import Path
 import pytest
 
 from latentia.analyses.choice import Choice
+from latentia.analyses.followups.run import run_followup
+from latentia.analyses.followups.spec import GroupsSpec, OutcomesSpec, PredictorsSpec
+from latentia.api.archive import archive_of
 from latentia.api.equivalents import equivalents
 from tests.reuse.samples import WAVES, analysed, long, survey, wide
 
@@ -68,10 +70,9 @@ def test_the_command(case):
     found = equivalents(findings, FILE, "")
     assert found.needs_spec_file == (name in ("odd names", "fixed"))
     if found.needs_spec_file:
-        assert shlex.split(found.command) == ["latentia", "run", f"./{FILE}", "spec.json"]
-    else:
-        result = json.loads(in_shell(f"{found.command} --json", folder))
-        assert_same(result, result["choice"], findings)
+        archive_of(findings).save(folder / "spec.json")
+    result = json.loads(in_shell(f"{found.command} --json", folder))
+    assert_same(result, result["choice"], findings)
 
 
 def test_the_python(case, monkeypatch):
@@ -89,6 +90,26 @@ def test_the_curl(case, server):
     analysis = json.loads(in_shell(script, folder, LATENTIA_TOKEN=server.token))
     assert_same(analysis["result"], analysis["choice"], findings)
     assert analysis["class_names"] == names
+
+
+def test_followups_and_names_are_part_of_the_command_and_the_python(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    survey().rename(columns={"age": ODDER}).to_csv(FILE, index=False)
+    findings = analysed(FILE, [ODD, ODDER], items=list("abcd"))
+    specs = [
+        PredictorsSpec(n_classes=2, predictors=[ODDER, "site"], baselines={"site": "South"}),
+        OutcomesSpec(n_classes=2, outcomes=["y"], adjust_for=[ODDER]),
+        GroupsSpec(n_classes=2, group="site"),
+    ]
+    findings.followups.extend(run_followup(findings.dataset, findings.result, s, 1) for s in specs)
+    archive_of(findings).save("spec.json")
+    found = equivalents(findings, FILE, "")
+    exec(found.python, variables := {})
+    printed = json.loads(in_shell(f"{found.command} --json", tmp_path))
+    for result in printed, variables["result"].model_dump(mode="json"):
+        for again, first in zip(result["followups"], findings.followups, strict=True):
+            assert again.items() >= first.model_dump(mode="json").items()
+        assert result["class_names"] == findings.class_names
 
 
 def test_defaults_are_left_out():

@@ -9,6 +9,8 @@ import pyreadstat
 import pytest
 
 from latentia import InputError
+from latentia.analyses.followups.run import run_followup
+from latentia.analyses.followups.spec import OutcomesSpec
 from latentia.analyses.panel.recruitment import recruitment
 from latentia.report.data_files import (
     EXCEL_ROWS,
@@ -102,6 +104,19 @@ def test_bch_weights_undo_the_classification_error(findings):
     np.testing.assert_allclose(table.filter(like="bch"), expected, atol=1e-9)
 
 
+def test_a_panel_s_bch_weights_give_the_means_of_its_outcomes():
+    frame = wide()
+    frame["y"] = np.random.default_rng(0).normal(size=len(frame))
+    frame.loc[:20, WAVES[-1]] = None
+    findings = analysed(frame, waves=WAVES, group="site")
+    weights = membership_table(findings, 2).filter(like="bch")
+    assert weights.loc[:20].isna().all(axis=None)
+    spec = OutcomesSpec(n_classes=2, outcomes=["y"])
+    [outcome] = run_followup(findings.dataset, findings.result, spec, 1).outcomes
+    means = weights.mul(frame.y, axis=0).sum() / weights.sum()
+    assert [mean.value for mean in outcome.means] == pytest.approx(means.tolist())
+
+
 def test_each_excluded_row_has_its_own_reason():
     frame = wide().assign(n=1, done="yes")
     frame.loc[2, "n"], frame.loc[3, "site"], frame.loc[4, "done"] = 0, None, "no"
@@ -121,7 +136,6 @@ def test_a_long_panel_has_each_visit_s_state_and_the_last_state_s_weights(tmp_pa
     people = people.set_index("id")
     expected = [people.loc[row.id, f"posterior_{row.wave}_2"] for row in table.itertuples()]
     np.testing.assert_allclose(table.posterior_2, expected)
-    last = people.class_3[table["id"]].to_numpy(float, na_value=np.nan)
-    assert table.bch_2.groupby(last).nunique().tolist() == [1, 1]
+    assert table.bch_2.groupby(table["id"]).nunique().max() == 1
     _, about = read_labelled(written(findings, tmp_path, "sav", None))
     assert about.column_names_to_labels["bch_1"] == "BCH weight at the last wave for =1+1"

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from latentia.analyses.followups.classifying import portions_of
 from latentia.analyses.panel.results import PanelModel
 from latentia.analyses.panel.sample import PanelSample
 from latentia.analyses.panel.spec import PanelSpec
@@ -24,7 +25,6 @@ from latentia.engine.mixture import Mixture
 from latentia.engine.trellis import Trellis
 from latentia.engine.warm_up import warm_up
 from latentia.errors import InputError
-from latentia.inference.assignment import bch_weights
 
 NO_ANSWERS, NO_GROUP = "no answers", "no group"
 
@@ -80,16 +80,24 @@ def classify(
     else:
         assert isinstance(model, Mixture)
         posteriors = Posteriors.of_classes(model.evaluate(theta)[1])
-    weights = bch_weights(posteriors.states[:, -1], sample.responses.weights, "modal")
 
     waves = None
     if isinstance(sample, PanelSample):
         id_column = id_column or sample.spec.id
         if sample.spec.wave:
             waves = Labels.read(dataset, sample.spec.wave).among(sample.responses.waves)
-    pattern = sample.responses.pattern_of_row
-    table = class_table(posteriors, pattern, waves, names, exclusions(dataset, sample), weights)
+    pattern, reasons = sample.responses.pattern_of_row, exclusions(dataset, sample)
+    table = class_table(posteriors, pattern, waves, names, reasons, _bch_weights(sample, stored))
     return with_ids(table, dataset, id_column)
+
+
+def _bch_weights(sample: Sample, stored: ClassModel) -> Floats:
+    """Those that outcomes use by default, and NaN where outcomes would be refused."""
+    try:
+        return portions_of(sample, stored, "modal", sample.noun)[0]
+    except InputError:
+        shape = len(sample.responses.weights), stored.n_classes
+        return np.full(shape, 1.0 if stored.n_classes == 1 else np.nan)
 
 
 def class_table(

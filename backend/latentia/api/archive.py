@@ -1,6 +1,6 @@
 """The spec file: all that it takes, besides the data, to get the same numbers again."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -11,9 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from latentia.analyses.choice import Choice
 from latentia.analyses.findings import Findings
 from latentia.analyses.followups.spec import FollowupSpec
-from latentia.analyses.progress import Listener
 from latentia.api.json_files import JsonFile, read_json
-from latentia.api.kinds import AnySpec, check_analysis
+from latentia.api.kinds import AnySpec
 from latentia.api.settings import make_spec, readable_errors
 from latentia.data.checksums import column_checksum
 from latentia.data.dataset import Dataset
@@ -139,30 +138,6 @@ def load_archive(source: Archive | Mapping[str, Any] | str | Path) -> Archive:
         fields = {"spec": fields.get("spec")}
     with readable_errors(f"In {name}: "):
         return Archive.model_validate(fields if "spec" in fields else {"spec": fields})
-
-
-def run_archive(
-    dataset: Dataset,
-    archive: Archive,
-    workers: int | None = None,
-    on_progress: Listener | None = None,
-    tick: Callable[[float], None] | None = None,
-) -> Findings:
-    """`on_progress` follows the analysis, and `tick` each follow-up in turn."""
-    from latentia.analyses.blrt import run_analysis  # Loading numba would slow every start.
-    from latentia.analyses.followups.run import run_followup
-
-    archive.check(dataset)
-    classes = check_analysis(dataset, archive.spec)
-    for each in filter(None, [archive.choice, *archive.followups]):
-        if each.n_classes not in classes:
-            raise InputError(
-                f"The spec file refers to a model with {each.n_classes} classes, but fits "
-                f"{', '.join(map(str, classes))}. Add that number to 'classes'."
-            )
-    result = run_analysis(dataset, archive.spec, workers, on_progress)
-    followups = [run_followup(dataset, result, spec, workers, tick) for spec in archive.followups]
-    return Findings(dataset, result, followups, dict(archive.class_names), archive.choice)
 
 
 def _texts(value: object) -> Iterator[str]:

@@ -9,8 +9,9 @@ from pydantic import PrivateAttr
 
 from latentia.analyses.findings import Findings, FollowupResult
 from latentia.analyses.followups.group_results import GroupsResult
-from latentia.analyses.followups.logits import predict, with_reference
-from latentia.analyses.followups.results import Measure, OutcomesResult, Wald
+from latentia.analyses.followups.logits import predict, predictions, with_reference
+from latentia.analyses.followups.results import Measure, OutcomesResult, PredictorsResult, Wald
+from latentia.analyses.followups.spec import PredictorsSpec
 from latentia.analyses.record import Record
 from latentia.api.exhibits import Figures, Tables
 from latentia.api.notebook import Shown
@@ -25,7 +26,7 @@ from latentia.report.followups import (
     followup_prose,
     followup_title,
 )
-from latentia.report.predictions import Predicted, Prediction, Values
+from latentia.report.predictions import Values
 from latentia.report.prose import Prose
 from latentia.report.table import Section
 from latentia.report.table_export import slug
@@ -73,7 +74,7 @@ class Followup(Shown, Record):
         return class_names(self._findings, self._found.spec.n_classes)
 
 
-class Predictors(Followup, Predicted):
+class Predictors(Followup, PredictorsResult):
     def with_reference(self, reference: int | str) -> Self:
         """Compare with another class, given by its number or name. Nothing is fitted again."""
         changed = with_reference(self, class_number(reference, self._class_names()))
@@ -82,7 +83,8 @@ class Predictors(Followup, Predicted):
 
     def at(self, *values: Values) -> Self:
         """Give the tables and the report the probabilities at each of these sets of values."""
-        self.predictions = [self._prediction(each) for each in values]
+        spec = self._at(values)
+        self.spec, self.predictions = spec, predictions(self, spec.at)
         return self
 
     def odds_ratios(self) -> pd.DataFrame:
@@ -115,15 +117,13 @@ class Predictors(Followup, Predicted):
                 "class": name,
                 **_figures(chance, probability="value", se="se", lower="lower", upper="upper"),
             }
-            for i, chances in enumerate(self._prediction(values or {}).probabilities)
+            for i, chances in enumerate(predict(self, self._at([values or {}]).at[0]))
             for name, chance in zip(names, chances, strict=True)
         )
 
-    def _prediction(self, values: Values) -> Prediction:
+    def _at(self, values: Sequence[Values]) -> PredictorsSpec:
         with readable_errors():
-            prediction = Prediction(values=values, probabilities=[])
-        prediction.probabilities = predict(self, prediction.values)
-        return prediction
+            return PredictorsSpec.model_validate(dict(self.spec) | {"at": values})
 
     def _place(self, i: int, names: list[str]) -> dict[str, str | None]:
         equation = self.equations[i]

@@ -1,7 +1,7 @@
 """Refusing before a long fit what would otherwise fail after it."""
 
 from latentia.analyses.followups.cases import collect_cases, variables_of
-from latentia.analyses.followups.run import JOINT
+from latentia.analyses.followups.run import with_method
 from latentia.analyses.followups.spec import FollowupSpec, GroupsSpec, PredictorsSpec, WithVariables
 from latentia.analyses.kinds import sample_of
 from latentia.analyses.spec import FitSpec
@@ -31,11 +31,7 @@ def check_followup(dataset: Dataset, analysis: FitSpec, spec: FollowupSpec) -> N
     """All that can be known without a fitted model: above all, that the columns will serve."""
     sample = sample_of(dataset, analysis)
     if isinstance(spec, PredictorsSpec):
-        if analysis.kind != "fit" and spec.method not in (None, *JOINT):
-            raise InputError(
-                f"The method '{spec.method}' is for one wave. Use 'two_step' or 'one_step'."
-            )
-        collect_cases(dataset, sample, spec)
+        collect_cases(dataset, sample, with_method(analysis, spec))
     elif isinstance(spec, GroupsSpec):
         reading = WithVariables(n_classes=1, recode=spec.recode, categorical=[spec.group])
         variables_of(dataset, sample, reading, [spec.group]).read("the group", [spec.group])

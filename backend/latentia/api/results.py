@@ -119,8 +119,6 @@ class Analysis(Shown, FitResult):
             self.class_names[str(k)] = reorder_names(names, numbers)
         for old, new in again:
             vars(old).update(new)
-            if isinstance(old, Predictors):
-                old.at(*(each.values for each in old.predictions))
         self._attach()
         return self
 
@@ -139,6 +137,7 @@ class Analysis(Shown, FitResult):
         - the method: `method`, `assignment`, and for one step `starts`
         - the columns: `categorical`, `continuous`, `baselines`, `recode`, `decimal`, `thousands`
         - in a panel: `varying`, `on`
+        - `at`: sets of values at which to give the probabilities
         """
         k = self._number(n_classes)
         settings |= {"reference": class_number(reference, class_names(self.findings, k))}
@@ -169,8 +168,11 @@ class Analysis(Shown, FitResult):
     ) -> AnyFollowup:
         """Run a follow-up and keep it. One that has been asked before is kept only once."""
         found = KINDS[spec.kind](**dict(run_followup(self._dataset, self, spec, workers, tick)))
-        if kept := next((each for each in self.followups if each.spec == found.spec), None):
-            return kept
+        for kept in self.followups:
+            if kept.spec.model_dump(exclude={"at"}) == found.spec.model_dump(exclude={"at"}):
+                if isinstance(found, Predictors) and found.spec.at:
+                    vars(kept).update(found)
+                return kept
         self.followups.append(found)
         self._attach()
         return found

@@ -90,7 +90,7 @@ class Run:
                 tester = Tester(request.dataset, request.workers, advance)
                 result.tests[which] = tester.assumption(result, k, which)
         self._follow(request.questions.specs(result.spec, class_names(result.findings, k)))
-        for followup in result.followups:
+        for followup in result.followups if request.questions.values else []:
             if isinstance(followup, Predictors) and followup.spec.n_classes == k:
                 followup.at(*request.questions.values)
 

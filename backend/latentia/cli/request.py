@@ -7,16 +7,13 @@ from typing import Any, Self
 
 from latentia.analyses.choice import Choice
 from latentia.analyses.class_order import reorder_names
-from latentia.analyses.followups.cases import collect_cases
 from latentia.analyses.followups.spec import FollowupSpec, PredictorsSpec
-from latentia.analyses.followups.terms import Terms
-from latentia.analyses.kinds import sample_of
 from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.spec import order_fault
 from latentia.api.archive import Archive
 from latentia.api.kinds import Assumption, runnable_variants
 from latentia.api.plans import check_archive, check_followup
-from latentia.api.settings import check_choices, read_names, readable_errors
+from latentia.api.settings import check_choices, make_spec, read_names, readable_errors
 from latentia.cli import result_options as r
 from latentia.cli.arguments import flag, not_a_panel, parse_list, parse_row, parse_spec, read_file
 from latentia.cli.followups import Questions
@@ -152,8 +149,6 @@ class Request:
         ]
         if not specs:
             raise InputError("--at has no effect without --predictors. Add that.")
-        sample = sample_of(self.dataset, self.archive.spec)
         for spec in specs:
-            terms = Terms(collect_cases(self.dataset, sample, spec).variables)
-            for each in values:
-                terms.at(each)
+            asked = make_spec(dict(spec) | {"at": values}, PredictorsSpec)
+            check_followup(self.dataset, self.archive.spec, asked)

@@ -18,7 +18,7 @@ from latentia.report.odds_ratios import Contrast, contrasts, ratio_decimals
 from latentia.report.outcomes import outcome_decimals
 from latentia.report.predictors import THREE_STEP, UNCORRECTED, acted_on, refit_warnings
 from latentia.report.prose import Prose
-from latentia.report.text import format_number, format_share, joined, sentence_case
+from latentia.report.text import format_number, format_share, joined, p_in_words, sentence_case
 
 _BOLCK = (
     "Bolck, A., Croon, M., & Hagenaars, J. (2004). Estimating latent structure models with "
@@ -131,6 +131,8 @@ def outcomes_prose(
     methods += [
         _coding(found.covariates),
         _errors(spec),
+        "Intervals of shares are Wilson’s, widened to match those errors."
+        * any(each.shares for each in found.outcomes),
         _STEP_ONE["bch"],
         "Pairwise comparisons were not adjusted for their number.",
     ]
@@ -174,14 +176,8 @@ def _errors(spec: FitSpec) -> str:
     return f"{weights}Standard errors and Wald tests were robust{clusters}."
 
 
-def _p(p: float) -> str:
-    if not 0.001 <= p <= 0.999:
-        return "p < .001" if p < 0.001 else "p > .999"
-    return f"p = {f'{p:.3f}'.removeprefix('0')}"
-
-
 def _wald(test: Wald) -> str:
-    return f"Wald χ²({test.df}) = {format_number(test.statistic, 2)}, {_p(test.p or 0)}"
+    return f"Wald χ²({test.df}) = {format_number(test.statistic, 2)}, {p_in_words(test.p or 0)}"
 
 
 def _interval(measure: Measure, decimals: int) -> str:
@@ -206,7 +202,9 @@ def _associations(tests: list[Wald], subject: str) -> str:
         f"There was no significant association of {subject} with {listed(unclear)}."
         if unclear
         else "",
-        f"No test could be given for {joined(untested)}." if untested else "",
+        f"The association of {subject} with {joined(untested)} could not be tested."
+        if untested
+        else "",
     )
 
 
@@ -233,7 +231,7 @@ def _odds(found: PredictorsResult, classes: list[LatentClass], block: str) -> st
             f"The odds of {each.target} rather than {each.against}{scope} were "
             f"{'higher' if (effect.logit.value or 0) > 0 else 'lower'} {term}, "
             f"OR = {format_number(effect.odds_ratio.value, decimals)}, "
-            f"{_interval(effect.odds_ratio, decimals)}, {_p(effect.logit.p or 0)}."
+            f"{_interval(effect.odds_ratio, decimals)}, {p_in_words(effect.logit.p or 0)}."
         )
     return _paragraph(*sentences)
 
@@ -263,7 +261,8 @@ def _outcome(outcome: Outcome, classes: list[LatentClass], noun: str, adjusted: 
         lead, category = f"The {kind}mean was", None
     levels = joined([f"{f} for {each.name}" for f, each in zip(figures, classes, strict=True)])
     pairs = [
-        f"{' and '.join(classes[k - 1].name for k in each.classes)} ({_p(each.difference.p or 0)})"
+        f"{' and '.join(classes[k - 1].name for k in each.classes)} "
+        f"({p_in_words(each.difference.p or 0)})"
         for each in outcome.differences
         if each.category == category and _is_clear(each.difference.p)
     ]

@@ -1,5 +1,7 @@
 """The title, tables, figures and prose of a follow-up of any kind."""
 
+import re
+
 from latentia.analyses.findings import FollowupResult
 from latentia.analyses.followups.results import OutcomesResult, PredictorsResult
 from latentia.analyses.followups.spec import FollowupSpec, OutcomesSpec, PredictorsSpec
@@ -17,6 +19,7 @@ from latentia.report.table import Section
 from latentia.report.text import joined
 
 _MOST_NAMED = 4
+_NUMBERED = re.compile(r"\b([Cc]lass|[Ss]tate) \d")
 _SHORT_METHODS = {
     "ml": "three-step ML",
     "bch": "three-step BCH",
@@ -45,6 +48,7 @@ def followup_sections(
     """`values` are those at which predictors are held. The others stay at their means."""
     model = fitted_model(result, followup.spec.n_classes)
     classes = named_classes(result, model, names)
+    followup = _with_key(followup, classes)
     if isinstance(followup, PredictorsResult):
         return predictor_sections(followup, model, classes, values or {})
     if isinstance(followup, OutcomesResult):
@@ -54,6 +58,7 @@ def followup_sections(
 
 def followup_prose(result: FitResult, followup: FollowupResult, names: list[str] | None) -> Prose:
     classes = named_classes(result, fitted_model(result, followup.spec.n_classes), names)
+    followup = _with_key(followup, classes)
     if isinstance(followup, PredictorsResult):
         return predictors_prose(result.spec, followup, classes)
     if isinstance(followup, OutcomesResult):
@@ -72,6 +77,18 @@ def compared_by(
         return classes, "last state"
     looks = enumerate(result.chains, len(classes))  # so that no chain has a state's colour
     return [LatentClass(name, 0, look % len(CLASS_COLOURS)) for look, name in looks], "chain"
+
+
+def _with_key(followup: FollowupResult, classes: list[LatentClass]) -> FollowupResult:
+    """Notes are written before classes have names, and the tables show only the names."""
+    if not (found := _NUMBERED.search(" ".join(followup.notes))):
+        return followup
+    noun, numbered = found[1].capitalize(), list(enumerate(classes, 1))
+    if all(each.name == f"{noun} {k}" for k, each in numbered):
+        return followup
+    key = joined([f"{k} is {each.name}" for k, each in numbered])
+    note = f"{'Classes' if noun == 'Class' else 'States'} by number: {key}."
+    return followup.model_copy(update={"notes": [*followup.notes, note]})
 
 
 def _some(names: list[str]) -> str:

@@ -11,6 +11,7 @@ from latentia.report.groups_figures import profiles_figure, shares_figure
 from latentia.report.groups_prose import group_prose, share_caution
 from latentia.report.profile_lines import Levels
 from latentia.report.profile_panels import model_levels
+from latentia.report.profile_sections import pieces
 from latentia.report.table import Cell, Section, Table, columns, row
 from latentia.report.text import NOT_APPLICABLE, decimals_for, format_number, format_share
 
@@ -126,8 +127,8 @@ def _figures(
 ) -> list[Section]:
     """A few groups and rows at a time, so that each can be read on a page."""
     labels, sections = [group.label for group in followup.groups], []
-    for some in (runs := _pieces(len(labels), _MOST_PANELS)):
-        for rows in (stretches := _pieces(len(levels[0]), _MOST_ROWS)):
+    for some in (runs := pieces(len(labels), _MOST_PANELS)):
+        for rows in (stretches := pieces(len(levels[0]), _MOST_ROWS)):
             spans = [f"{labels[some][0]} to {labels[some][-1]}"] * (len(runs) > 1)
             first, *_, last = [each.item.name for each in levels[0][rows]] * 2
             spans += [f"items {first} to {last}"] * (len(stretches) > 1)
@@ -135,8 +136,3 @@ def _figures(
             figure = profiles_figure(followup.groups[some], shown, classes)
             sections.append(Section(table=Table(title=", ".join(spans)), figure=figure))
     return sections
-
-
-def _pieces(n: int, most: int) -> list[slice]:
-    size = math.ceil(n / math.ceil(n / most))
-    return [slice(first, first + size) for first in range(0, n, size)]

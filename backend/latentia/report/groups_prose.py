@@ -7,7 +7,7 @@ from latentia.data.wording import counted
 from latentia.report.classes import LatentClass, fitted_model, named_classes
 from latentia.report.groups_comparison import differing_items, model_name, rejects
 from latentia.report.prose import Prose
-from latentia.report.text import format_number, format_share, joined
+from latentia.report.text import format_number, format_share, joined, p_in_words
 
 _HOLM = (
     "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian "
@@ -143,14 +143,8 @@ def _test(model: GroupModel) -> str:
     assert test is not None  # it was rejected, or not
     statistic = f"{'scaled ' * bool(test.scale)}χ²({test.df}) = {format_number(test.statistic, 2)}"
     if test.adjusted_p is None:
-        return f"{statistic}, {_p(test.p or 0)}"
-    return f"{statistic}, adjusted {_p(test.adjusted_p)}"
-
-
-def _p(p: float) -> str:
-    if not 0.001 <= p <= 0.999:
-        return "p < .001" if p < 0.001 else "p > .999"
-    return f"p = {f'{p:.3f}'.removeprefix('0')}"
+        return f"{statistic}, {p_in_words(test.p or 0)}"
+    return f"{statistic}, adjusted {p_in_words(test.adjusted_p)}"
 
 
 def _paragraph(*sentences: str) -> str:

@@ -4,11 +4,9 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
-from pydantic import Field
 
 from latentia.analyses.followups.logits import predict
 from latentia.analyses.followups.results import Equation, Measure, PredictorsResult, Variable
-from latentia.analyses.record import Record
 from latentia.report.classes import LatentClass, class_columns
 from latentia.report.interval_figures import Series, curves_figure, shares_figure
 from latentia.report.matrix_tables import heat
@@ -25,17 +23,6 @@ _SUBJECTS = {
 }
 _CURVE_STEPS = 33
 _MATRICES_AT_ONCE = 6
-
-
-class Prediction(Record):
-    values: dict[str, float | str]
-    probabilities: list[list[Measure]] = Field(description="[equation][class]")
-
-
-class Predicted(PredictorsResult):
-    """A result with the values that its user asked about. Each set gets tables of its own."""
-
-    predictions: list[Prediction] = Field(default=[])
 
 
 def at_values(

@@ -7,7 +7,7 @@ from latentia.data.wording import counted
 from latentia.report.classes import LatentClass
 from latentia.report.measures import variables_table, wald_cells, wald_columns
 from latentia.report.odds_ratios import odds_ratio_section
-from latentia.report.predictions import Predicted, Values, at_values, by_predictor
+from latentia.report.predictions import Values, at_values, by_predictor
 from latentia.report.table import Section, Table, columns, row
 from latentia.report.text import format_number
 
@@ -32,10 +32,9 @@ def predictor_sections(
 ) -> list[Section]:
     sections = [Section(table=_people(found)), Section(table=_tests(found))]
     sections += [odds_ratio_section(found, classes, block) for block in acted_on(found)]
-    kept = [each.values for each in found.predictions] if isinstance(found, Predicted) else []
     sections += [
         at_values(found, classes, block, chosen)
-        for chosen in ([values] if values or not kept else kept)
+        for chosen in ([values] if values or not found.spec.at else found.spec.at)
         for block in dict.fromkeys(equation.block for equation in found.equations)
         if chosen or block != "classes"
     ]

@@ -23,8 +23,8 @@ def profile_sections(
     sections = [Section(table=_profile_table(result, model, classes))]
     if len(result.items) == 1 and len(result.items[0].categories) > 2:
         return sections  # One item makes no line, and has its bars.
-    for part in (parts := _pieces(len(result.items), _MOST_ITEMS)):
-        for some in (runs := _pieces(len(classes), _MOST_LINES)):
+    for part in (parts := pieces(len(result.items), _MOST_ITEMS)):
+        for some in (runs := pieces(len(classes), _MOST_LINES)):
             items = result.items[part]
             profiles = [_of_classes(each, some) for each in model.profiles[part]]
             title = "Profile plot" + _span("classes", some, runs) + _span("items", part, parts)
@@ -42,8 +42,8 @@ def answer_sections(
     detailed = [j for j, item in enumerate(result.items) if len(item.categories) > 2]
     note = f"A bar is divided by the probability of each answer. {_scope(model)}".strip()
     sections = []
-    for number, part in enumerate(parts := _pieces(len(detailed), _MOST_ITEMS), 1):
-        for some in (runs := _pieces(len(classes), _MOST_BARS)):
+    for number, part in enumerate(parts := pieces(len(detailed), _MOST_ITEMS), 1):
+        for some in (runs := pieces(len(classes), _MOST_BARS)):
             items = [result.items[j] for j in detailed[part]]
             profiles = [_of_classes(model.profiles[j], some) for j in detailed[part]]
             title = "Answers by class" + _span("classes", some, runs)
@@ -59,8 +59,8 @@ def every_profile(result: FitResult, names: ClassNames) -> list[Section]:
     models = [model for model in result.models if model.profiles and model.n_classes > 1]
     short = {k: [_shortened(name) for name in own] for k, own in names.items()}  # for the legends
     sections = []
-    for some in (runs := _pieces(len(models), _MOST_MODELS)) if models[1:] else []:
-        for part in (parts := _pieces(len(result.items), _MOST_ITEMS)):
+    for some in (runs := pieces(len(models), _MOST_MODELS)) if models[1:] else []:
+        for part in (parts := pieces(len(result.items), _MOST_ITEMS)):
             cut = [
                 each.model_copy(update={"profiles": each.profiles[part]}) for each in models[some]
             ]
@@ -73,7 +73,7 @@ def every_profile(result: FitResult, names: ClassNames) -> list[Section]:
     return sections
 
 
-def _pieces(n: int, most: int) -> list[slice]:
+def pieces(n: int, most: int) -> list[slice]:
     """As few as will do, of nearly equal sizes."""
     count = math.ceil(n / most)
     return [slice(-(-i * n // count), -(-(i + 1) * n // count)) for i in range(count)]

@@ -21,6 +21,13 @@ def format_p(p: float | None) -> str:
     return "<0.001" if p is not None and p < 0.001 else format_number(p, 3)
 
 
+def p_in_words(p: float) -> str:
+    """As APA style has it in a sentence."""
+    if not 0.001 <= p <= 0.999:
+        return "p < .001" if p < 0.001 else "p > .999"
+    return f"p = {f'{p:.3f}'.removeprefix('0')}"
+
+
 def decimals_for(scale: float) -> int:
     """Enough to tell apart values that vary by about `scale`, whatever their unit."""
     return max(0, 2 - math.floor(math.log10(scale or 1)))

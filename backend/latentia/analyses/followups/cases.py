@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -98,7 +99,10 @@ def collect_cases(dataset: Dataset, sample: Sample, spec: PredictorsSpec) -> Cas
     predictors = reader.read("a predictor", spec.predictors, spec.varying)
     n_waves = reader.participants.answered.shape[1]
     needed = np.array(["initial" in spec.on] + ["transitions" in spec.on] * (n_waves - 1))
-    return pool_cases(reader, spec, predictors, needed if n_waves > 1 else np.ones(1, bool))
+    cases = pool_cases(reader, spec, predictors, needed if n_waves > 1 else np.ones(1, bool))
+    for values in spec.at:  # A slip in them should not wait for the fit.
+        Terms(cases.variables).at(values)
+    return cases
 
 
 def pool_cases(
@@ -166,15 +170,15 @@ def _usable(
 ) -> tuple[Mask, Integers, list[int]]:
     """Who is used and for how many waves, and how many people lose answers to each covariate."""
     answered = everyone.answered if len(needed) > 1 else np.ones((len(everyone.people), 1), bool)
-    lost, n_missing = np.zeros(answered.shape, bool), []
-    for covariate in covariates:
-        gaps = np.isnan(covariate.values) & (needed | (not covariate.varies))
-        onwards = np.logical_or.accumulate(gaps, axis=1)
-        n_missing.append(_count(everyone, (onwards & answered).any(axis=1)))
-        lost |= onwards
+    gaps = [np.isnan(each.values) & (needed | (not each.varies)) for each in covariates]
+    onwards = [np.logical_or.accumulate(each, axis=1) for each in gaps]
+    lost = reduce(np.logical_or, onwards, np.zeros(answered.shape, bool))
     used = np.asarray((answered & ~lost).any(axis=1))
+    losing = [(each & answered).any(axis=1) for each in onwards]
     causes = ", ".join(
-        f"{listing([v.name])}: {n:,}" for v, n in zip(covariates, n_missing, strict=True) if n
+        f"{listing([covariate.name])}: {n:,}"
+        for covariate, own in zip(covariates, losing, strict=True)
+        if (n := _count(everyone, own & ~used))
     )
     if n_excluded := _count(everyone, ~used):
         notes.append(f"Left out {counted(n_excluded, 'person')} with a missing value ({causes}).")
@@ -183,7 +187,7 @@ def _usable(
             f"The answers of {counted(n_cut, 'person')} count only up to the wave before the "
             "first at which a predictor is missing."
         )
-    return used, (~lost).sum(axis=1), n_missing
+    return used, (~lost).sum(axis=1), [_count(everyone, own) for own in losing]
 
 
 def _count(everyone: Participants, chosen: Mask | np.bool_) -> int:

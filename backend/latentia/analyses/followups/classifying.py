@@ -55,17 +55,19 @@ def check_errors(
     )
 
 
-def portions_of(sample: Sample, stored: ClassModel, spec: OutcomesSpec) -> tuple[Floats, list[str]]:
+def portions_of(
+    sample: Sample, stored: ClassModel, assignment: Assignment, noun: str
+) -> tuple[Floats, list[str]]:
     """BCH weights [pattern, class], NaN for those who cannot be placed, and notes.
 
     The errors of assignment differ between a panel's groups, and between those who stay and those
     who drop out, and so may the outcome. So each of these strata is corrected by itself.
     """
-    weights, noun = sample.responses.weights, noun_of(sample, spec)
+    weights = sample.responses.weights
     if not isinstance(sample, PanelSample):
         posteriors = posteriors_of(sample, stored)
-        notes = check_errors(posteriors, weights, spec.assignment, noun)
-        return bch_weights(posteriors, weights, spec.assignment), notes
+        notes = check_errors(posteriors, weights, assignment, noun)
+        return bch_weights(posteriors, weights, assignment), notes
     responses = sample.responses
     stayed = answered_waves(responses)[:, -1]
     posteriors = _panel_posteriors(sample, stored, stayed, noun)
@@ -76,13 +78,13 @@ def portions_of(sample: Sample, stored: ClassModel, spec: OutcomesSpec) -> tuple
             own = (responses.group == group) & (stayed == stays)
             if not weights[own].any():
                 continue
-            errors = error_matrix(posteriors[own], weights[own], spec.assignment)
+            errors = error_matrix(posteriors[own], weights[own], assignment)
             if stays:
                 place = f" in the group {quote(label)}" if label else ""
-                notes += check_errors(posteriors[own], weights[own], spec.assignment, noun, place)
+                notes += check_errors(posteriors[own], weights[own], assignment, noun, place)
                 least = clarity(errors) / 2  # any vaguer, and dropouts add more noise than news
             if clarity(errors) >= least:
-                portions[own] = bch_weights(posteriors[own], weights[own], spec.assignment)
+                portions[own] = bch_weights(posteriors[own], weights[own], assignment)
     if n_lost := round(responses.counts[np.isnan(portions[:, 0]) & ~stayed].sum()):
         notes.append(
             f"Left out {counted(n_lost, 'person')} with no answer at the last wave, whose {noun} "

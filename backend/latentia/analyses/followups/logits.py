@@ -14,11 +14,12 @@ from latentia.analyses.followups.results import (
     Effect,
     Equation,
     Measure,
+    Prediction,
     PredictorsResult,
     Refit,
     Wald,
 )
-from latentia.analyses.followups.spec import PredictorsSpec
+from latentia.analyses.followups.spec import PredictorsSpec, Values
 from latentia.analyses.followups.terms import Terms
 from latentia.data.wording import listing
 from latentia.engine.lanes import Floats, Integers
@@ -70,7 +71,7 @@ def predictors_result(
     notes = [n for pair in zip(shown, filled, strict=True) for n in _notes(*pair, terms)]
     if len(notes) > MOST_NOTES:
         notes[MOST_NOTES:] = ["More effects are left blank for the same reasons."]
-    return PredictorsResult(
+    result = PredictorsResult(
         spec=spec,
         n=cases.n,
         n_excluded=cases.n_excluded,
@@ -81,6 +82,8 @@ def predictors_result(
         tests=tests,
         refit=refit,
     )
+    result.predictions = predictions(result, spec.at)
+    return result
 
 
 def check_reference(class_number: int, n_classes: int) -> None:
@@ -118,6 +121,10 @@ def predict(result: PredictorsResult, values: Mapping[str, float | str]) -> list
                 row[k] = uncertainty.probability(rest * shares[k], slope)
         found.append(row)
     return found
+
+
+def predictions(result: PredictorsResult, at: list[Values]) -> list[Prediction]:
+    return [Prediction(values=values, probabilities=predict(result, values)) for values in at]
 
 
 def _free(equation: Equation) -> list[int]:
@@ -182,11 +189,20 @@ def _filled(logits: Logits, whole: Uncertainty, cases: Cases) -> Integers:
 def _wald(
     equations: list[tuple[Logits, Integers]], own: list[int], whole: Uncertainty
 ) -> tuple[float | None, int, float | None]:
-    values, slopes = [], []
+    """A panel nearly always has some rare move, whose separation must not cost the whole test."""
+    values, slopes, n_separated = [], [], 0
     for logits, filled in equations:
+        gaps = [
+            row for k in filled[1:] for row in (logits.slopes[k] - logits.slopes[filled[0]])[own]
+        ]
+        if not all(map(whole.is_bounded, gaps)):
+            n_separated += len(gaps)
+            continue
+        slopes += gaps
         for k in filled[1:]:
             values += [*(logits.coefficients[k] - logits.coefficients[filled[0]])[own]]
-            slopes += [*(logits.slopes[k] - logits.slopes[filled[0]])[own]]
+    if n_separated and not values:
+        return None, n_separated, None
     return whole.wald(np.array(values), np.reshape(slopes, (len(values), len(whole.covariance))))
 
 
@@ -214,10 +230,13 @@ def _notes(equation: Equation, filled: Integers, terms: Terms) -> list[str]:
         elif (logit.se or 0) > VAGUE:
             vague[term.variable or ""] = True
     if separated:
+        blank = "They and their tests are left blank."
+        if place:
+            blank = f"They are left blank, and that predictor's test leaves out the odds{place}."
         notes.append(
             f"Separation{place}: at some values of {listing([*separated], 10)} a {noun} has "
-            "nobody in it, so the data set no bound to some odds ratios. They and their tests "
-            "are left blank. Merge rare categories, or use fewer predictors."
+            f"nobody in it, so the data set no bound to some odds ratios. {blank} "
+            "Merge rare categories, or use fewer predictors."
         )
     if vague:
         notes.append(

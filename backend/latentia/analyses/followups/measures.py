@@ -60,6 +60,18 @@ class Uncertainty(NamedTuple):
         logit, reach = math.log(value / (1 - value)), Z * se / (value * (1 - value))
         return Measure(value=value, se=se, lower=expit(logit - reach), upper=expit(logit + reach))
 
+    def share(self, value: float, slope: Floats, n: float) -> Measure:
+        """Of about `n` people. Its interval is Wilson's, widened by what the error has beyond a
+        binomial's. A corrected share can be near 0 with a large error, which logits cannot bear."""
+        found = self.probability(value, slope)
+        if found.se is None:
+            return found
+        rest, pull = found.se**2 - value * (1 - value) / n, Z**2 / n
+        middle = (value + pull / 2) / (1 + pull)
+        reach = math.sqrt(max(middle**2 - (value**2 - Z**2 * rest) / (1 + pull), 0))
+        lower, upper = max(middle - reach, 0), min(middle + reach, 1)
+        return Measure(value=value, se=found.se, lower=lower, upper=upper)
+
     def wald(self, values: Floats, slopes: Floats) -> tuple[float | None, int, float | None]:
         """The statistic, df and p-value of the test that all of `values` are zero."""
         basis = orth(slopes, 1e-8) if slopes.size else np.empty((len(slopes), 0))

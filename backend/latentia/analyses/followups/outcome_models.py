@@ -164,11 +164,12 @@ class OutcomeModels:
         variable, uncertainty = self.cases.outcomes[j], Uncertainty(fit.covariance, fit.unbounded)
         outcome = self._outcome(j, shares, uncertainty)
         outcome.slopes = slopes
-        for k, readings in enumerate(shares, 1):
+        sizes = np.maximum(self._sizes(j), 1)
+        for k, (readings, n) in enumerate(zip(shares, sizes, strict=True), 1):
             values = readings[:, 0].round(12) + 0.0
             outcome.shares.append(
                 [
-                    uncertainty.probability(value, reading[1:]) if 0 <= value <= 1 else UNKNOWN
+                    uncertainty.share(value, reading[1:], n) if 0 <= value <= 1 else UNKNOWN
                     for value, reading in zip(values, readings, strict=True)
                 ]
             )
@@ -191,9 +192,14 @@ class OutcomeModels:
             for category, gap in zip(categories, readings[a] - readings[b], strict=True)
         ]
         test = _equality(variable.name, readings, uncertainty)
-        self._note_limits(variable, self.cases.weights[own] @ self.portions[own], uncertainty, test)
+        self._note_limits(variable, self._sizes(j), uncertainty, test)
         n = round(self.cases.people[own].sum())
         return Outcome(variable=variable, n=n, test=test, differences=differences)
+
+    def _sizes(self, j: int) -> Floats:
+        """[class]: how many of its people have the outcome."""
+        own = self.known[:, j]
+        return self.cases.weights[own] @ self.portions[own]
 
     def _note_limits(
         self, variable: Variable, sizes: Floats, uncertainty: Uncertainty, test: Wald

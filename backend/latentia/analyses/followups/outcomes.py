@@ -21,7 +21,8 @@ MAX_JOINT = 10  # outcomes: their patterns of gaps double with each
 def outcomes(
     dataset: Dataset, sample: Sample, stored: ClassModel, spec: OutcomesSpec
 ) -> OutcomesResult:
-    portions, notes = portions_of(sample, stored, spec)
+    noun = noun_of(sample, spec)
+    portions, notes = portions_of(sample, stored, spec.assignment, noun)
     cases = _collect(dataset, sample, spec)
     numbers = [j for j, variable in enumerate(cases.outcomes) if not variable.categories]
     if spec.joint and not 2 <= len(numbers) <= MAX_JOINT:
@@ -30,7 +31,7 @@ def outcomes(
             f"{'is' if len(numbers) == 1 else 'are'} {len(numbers)}. Remove 'joint', or change "
             "the outcomes or those listed under 'continuous'."
         )
-    models = OutcomeModels(cases, portions[cases.pattern], spec.slopes, noun_of(sample, spec))
+    models = OutcomeModels(cases, portions[cases.pattern], spec.slopes, noun)
     together, joint = models.jointly(numbers) if spec.joint else ({}, None)
     found = [together.get(j) or models.alone(j) for j in range(len(cases.outcomes))]
     notes += cases.notes + [

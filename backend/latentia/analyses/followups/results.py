@@ -97,6 +97,11 @@ class Refit(Record):
     flags: list[Flag]
 
 
+class Prediction(Record):
+    values: dict[str, float | str]
+    probabilities: list[list[Measure]] = Field(description="[equation][class]")
+
+
 class PredictorsResult(Record):
     spec: PredictorsSpec = Field(description="With the method filled in.")
     n: int
@@ -107,6 +112,7 @@ class PredictorsResult(Record):
     equations: list[Equation]
     tests: list[Wald]
     refit: Refit | None = None
+    predictions: list[Prediction] = Field(default=[], description="One for each of `spec.at`.")
 
 
 class Difference(Record):

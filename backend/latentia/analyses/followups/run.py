@@ -11,8 +11,9 @@ from latentia.analyses.followups.outcomes import outcomes
 from latentia.analyses.followups.spec import FollowupSpec, GroupsSpec, OutcomesSpec, PredictorsSpec
 from latentia.analyses.followups.three_step import three_step
 from latentia.analyses.membership import fitted_model
-from latentia.analyses.panel.results import PanelResult
+from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.results import FitResult
+from latentia.analyses.spec import FitSpec
 from latentia.data.dataset import Dataset
 from latentia.engine.warm_up import warm_up
 from latentia.engine.workers import local_workers
@@ -38,7 +39,7 @@ def run_followup(
             found = compare_groups(dataset, sample, stored, spec, pool, tick)
         elif isinstance(spec, OutcomesSpec):
             found = outcomes(dataset, sample, stored, spec)
-        elif (spec := _with_method(result, spec)).method in JOINT:
+        elif (spec := with_method(result.spec, spec)).method in JOINT:
             found = joint(dataset, sample, stored, spec, pool, tick)
         else:
             found = three_step(dataset, sample, stored, spec)
@@ -50,8 +51,9 @@ def run_followup(
     return found
 
 
-def _with_method(result: FitResult, spec: PredictorsSpec) -> PredictorsSpec:
-    is_panel = isinstance(result, PanelResult)
+def with_method(analysis: FitSpec, spec: PredictorsSpec) -> PredictorsSpec:
+    """Fills in the default, and refuses a method that does not suit the analysis."""
+    is_panel = isinstance(analysis, PanelSpec)
     if spec.n_classes == 1:
         raise InputError(
             f"With one {'state' if is_panel else 'class'} there is nothing to predict. Choose a "

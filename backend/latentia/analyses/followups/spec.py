@@ -2,13 +2,18 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from latentia.analyses.spec import MAX_STARTS
 from latentia.data.edits import Recode
 from latentia.inference.assignment import Assignment as Assignment
 
 Method = Literal["ml", "bch", "uncorrected", "two_step", "one_step"]
+# True would pass for the number 1, which is not what a column of truth values calls it.
+Value = Annotated[float | str, BeforeValidator(lambda v: str(v) if isinstance(v, bool) else v)]
+Values = dict[str, Value]
+
+MAX_VALUE_SETS = 50  # each gets tables of its own
 
 
 class Followup(BaseModel):
@@ -61,6 +66,11 @@ class PredictorsSpec(WithVariables):
         ge=1,
         le=MAX_STARTS,
         description="For one_step: exactly this many random starts. Default: search adaptively.",
+    )
+    at: list[Values] = Field(
+        default=[],
+        max_length=MAX_VALUE_SETS,
+        description="Sets of values, by predictor, at which to give the probabilities.",
     )
 
 

@@ -6,8 +6,10 @@ from latentia.analyses.choice import CRITERIA
 from latentia.analyses.panel.recipes import RECIPES
 from latentia.analyses.panel.results import PanelModel, PanelResult
 from latentia.analyses.results import ClassModel, FitResult
+from latentia.analyses.spec import FitSpec
 from latentia.data.selection import TREATMENTS
 from latentia.data.wording import counted
+from latentia.engine.search import FIRST_STEPS
 from latentia.report.indices import COLUMNS
 from latentia.report.paper.references import Bibliography
 from latentia.report.sample_tables import n_answers
@@ -138,6 +140,11 @@ def estimation(result: FitResult, model: ClassModel | None, works: Bibliography)
     counts = sorted(each.search.n_starts for each in fitted if each.search)
     span = " to ".join(dict.fromkeys(f"{counts[end]:,}" for end in (0, -1)))
     starts = f"Each model was fitted from {counted(spec.starts or 0, 'random start')}."
+    if is_staged(spec):
+        starts = (
+            f"For each model, {spec.starts:,} random starts were given {FIRST_STEPS} steps each, "
+            f"and only the best {spec.finished:,} went on to convergence."
+        )
     if spec.starts is None:
         starts = (
             "Starting values, most of them random, were tried in rounds until the best "
@@ -159,6 +166,10 @@ def estimation(result: FitResult, model: ClassModel | None, works: Bibliography)
     )
     dynamics = _dynamics(result, works) if isinstance(result, PanelResult) else ""
     return [*filter(None, [dynamics, paragraph, _indices(result, works)])]
+
+
+def is_staged(spec: FitSpec) -> bool:
+    return bool(spec.starts and spec.finished and spec.finished < spec.starts)
 
 
 def _models(sizes: list[int]) -> str:

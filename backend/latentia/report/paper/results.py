@@ -9,15 +9,15 @@ from latentia.data.wording import counted
 from latentia.report.advice import advice
 from latentia.report.classes import LatentClass
 from latentia.report.indices import COLUMNS
-from latentia.report.paper.methods import named, sentences
+from latentia.report.paper.methods import is_staged, named, sentences
 from latentia.report.profile_panels import model_levels
 from latentia.report.states import worded
 from latentia.report.text import (
     class_count,
     format_number,
-    format_p,
     format_share,
     joined,
+    p_in_words,
     wave_names,
 )
 from latentia.report.verdict import choices, rejects_all, tests_restriction
@@ -48,7 +48,7 @@ def enumeration(result: FitResult, model: ClassModel | None, choice: Choice | No
             k = chosen[key]
             p = next(getattr(each, key) for each in result.models if each.n_classes == k + 1)
             parts.append(f"The {test} favoured {class_count(k)}: one more was not a significant")
-            parts[-1] += f" improvement ({_p(p)})."
+            parts[-1] += f" improvement ({p_in_words(p)})."
         elif rejects_all(result.models, key):
             parts.append(f"By the {test}, every added class was a significant improvement.")
     unusable = [
@@ -90,7 +90,8 @@ def _starts(result: FitResult, model: ClassModel) -> str:
     return sentences(
         f"The {title_of(result, model)} had {counted(model.n_parameters, 'free parameter')}, a "
         f"log-likelihood of {_signed(model.loglik, 2)} and a BIC of {_signed(model.bic, 1)}.",
-        f"Of {counted(search.n_starts, 'start')}, {search.n_converged:,} converged and "
+        f"Of {counted(search.n_starts, 'start')}{' that ran to the end' * is_staged(result.spec)}, "
+        f"{search.n_converged:,} converged and "
         f"{search.n_at_best:,} reached that log-likelihood.",
         *(f"The next best value was {_signed(each.loglik, 2)}." for each in runner_up),
     )
@@ -182,15 +183,17 @@ def quality(result: FitResult, model: ClassModel) -> list[str]:
         parts[-1] += " (p < .01)."
     if fit := model.table_fit:
         simple = not (result.spec.weight or result.spec.cluster)
-        test = f", {_p(fit.g2_p)}" if fit.g2_p is not None and simple else ""
+        test = f", {p_in_words(fit.g2_p)}" if fit.g2_p is not None and simple else ""
         sparse = "The table of answers was too sparse for a chi-square test of overall fit."
         g2 = f"G² was {fit.g2:,.2f}, with df = {format_number(fit.df, 0)}{test}."
         parts.append(sparse if fit.sparse else g2)
     if isinstance(model, PanelModel) and model.bootstrap and model.bootstrap_p is not None:
         draws = counted(len(model.bootstrap.draws), "draw")
-        parts.append(f"The bootstrap of G² gave {_p(model.bootstrap_p)}, from {draws}.")
+        parts.append(f"The bootstrap of G² gave {p_in_words(model.bootstrap_p)}, from {draws}.")
     if tests_restriction(result.spec) and model.blrt_p is not None:
-        parts.append(f"The bootstrap test of the more restricted model gave {_p(model.blrt_p)}.")
+        parts.append(
+            f"The bootstrap test of the more restricted model gave {p_in_words(model.blrt_p)}."
+        )
     return [*filter(None, [worded(result, sentences(*parts))])]
 
 
@@ -240,10 +243,6 @@ def _own_posteriors(model: ClassModel) -> list[float]:
         for k, chances in enumerate(found.average_posteriors)
         if chances
     ]
-
-
-def _p(p: float) -> str:
-    return "p < .001" if p < 0.001 else f"p = {format_p(p).removeprefix('0')}"
 
 
 def _signed(value: float | None, decimals: int) -> str:
