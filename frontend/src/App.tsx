@@ -4,7 +4,7 @@ import { ComparisonPage } from "./comparison/ComparisonPage";
 import { PairPage } from "./comparison/PairPage";
 import { DatasetViews } from "./data/DatasetViews";
 import { HomePage } from "./home/HomePage";
-import { isPairTopic, isTopic } from "./model/topics";
+import { isPairTopic, isStep, isTopic } from "./model/topics";
 import { NotFound } from "./parts/Unavailable";
 import { isDatasetView } from "./urls";
 
@@ -28,7 +28,7 @@ export function App() {
   if (comparisonId) return <ComparisonPage key={comparisonId} id={comparisonId} />;
 
   const [, id, k, topic] = /^\/analyses\/([^/]+)(?:\/models\/(\d+)(?:\/(\w+))?)?$/.exec(path) ?? [];
-  if (id && (topic === undefined || isTopic(topic))) {
+  if (id && (topic === undefined || isTopic(topic) || isStep(topic))) {
     return <AnalysisPage key={id} id={id} nClasses={k ? Number(k) : undefined} topic={topic} />;
   }
   return <NotFound />;

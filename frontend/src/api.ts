@@ -49,16 +49,27 @@ export type Draws = NonNullable<Spec["blrt"]>;
 export type Comparison = Received<Schemas["ComparisonDetail"]>;
 export type NewComparison = Schemas["NewComparison"];
 export type Variation = NonNullable<NewComparison["by"]>;
-export type Table = Schemas["Table"];
+export type Table = Schemas["Table-Output"];
 export type Row = Table["rows"][number];
 export type Cell = Row["cells"][number];
-export type Offer = Schemas["Offer"];
+export type Offer = Schemas["Offer-Output"];
 export interface Section extends Omit<Schemas["Section"], "figure" | "parts"> {
   figure: PlotlyFigure | null;
   parts: Section[];
 }
 export type Topic = operations["get_evidence"]["parameters"]["path"]["topic"];
 export type Report = NonNullable<Awaited<ReturnType<typeof api.report>>>;
+export type Followup = Received<Schemas["FollowupDetail"]>;
+export type PredictorsSpec = Schemas["PredictorsSpec"];
+export type OutcomesSpec = Schemas["OutcomesSpec"];
+export type FollowupSpec = PredictorsSpec | OutcomesSpec | Schemas["GroupsSpec"];
+export type FollowupKind = NonNullable<FollowupSpec["kind"]>;
+export type Method = NonNullable<PredictorsSpec["method"]>;
+export type Assignment = NonNullable<PredictorsSpec["assignment"]>;
+/** By predictor. */
+export type Values = NonNullable<Schemas["FollowupView"]["values"]>;
+export type TableFormat = operations["export_table"]["parameters"]["path"]["format"];
+export type DataFormat = operations["export_classes"]["parameters"]["path"]["format"];
 export type ProfileStyle = "lines" | "bars";
 
 export const isActive = (status: Analysis["blrt_status"]) =>
@@ -105,6 +116,7 @@ async function unwrap<Data>(reply: Reply<Data>) {
 
 const { GET, POST, PUT, DELETE } = createClient<paths>();
 const at = <Path>(path: Path) => ({ params: { path } });
+const asFile = { parseAs: "blob" } as const;
 
 // The schema describes a figure only as an object.
 const asFigure = (figure: object) => figure as PlotlyFigure;
@@ -199,13 +211,73 @@ export const api = {
         keepalive: true,
       }),
     ),
+  reorder: (id: string, order: number[]) =>
+    unwrap(
+      POST("/api/analyses/{id}/models/{k}/reorder", {
+        ...at({ id, k: order.length }),
+        body: { order },
+      }),
+    ),
+
+  startFollowup: (id: string, body: FollowupSpec) =>
+    unwrap(POST("/api/analyses/{id}/followups", { ...at({ id }), body })),
+  followups: (id: string) =>
+    unwrap(
+      GET("/api/analyses/{id}/followups", { params: { path: { id }, query: { results: false } } }),
+    ),
+  followup: (id: string, followup_id: string) =>
+    unwrap(GET("/api/analyses/{id}/followups/{followup_id}", at({ id, followup_id }))),
+  followupSections: (id: string, followup_id: string, values: Values) =>
+    unwrap(
+      POST("/api/analyses/{id}/followups/{followup_id}/sections", {
+        ...at({ id, followup_id }),
+        body: { values },
+      }),
+    ).then(asSections),
+  setReference: (id: string, followup_id: string, reference: number) =>
+    unwrap(
+      PUT("/api/analyses/{id}/followups/{followup_id}/reference", {
+        ...at({ id, followup_id }),
+        body: { reference },
+      }),
+    ),
+  deleteFollowup: (id: string, followup_id: string) =>
+    unwrap(DELETE("/api/analyses/{id}/followups/{followup_id}", at({ id, followup_id }))),
+
+  tableFile: (body: Table, format: TableFormat) =>
+    unwrap(POST("/api/exports/table.{format}", { ...at({ format }), body, ...asFile })),
+  stillFigure: (figure: PlotlyFigure, print_style: boolean) =>
+    unwrap(POST("/api/exports/figure", { body: { figure: { ...figure }, print_style } })).then(
+      asFigure,
+    ),
+  reportFile: (id: string, n_classes: number, format: "html" | "docx") =>
+    unwrap(
+      GET("/api/analyses/{id}/report.{format}", {
+        params: { path: { id, format }, query: { n_classes } },
+        ...asFile,
+      }),
+    ),
+  membership: (id: string, k: number, format: DataFormat, id_column: string) =>
+    unwrap(
+      GET("/api/analyses/{id}/models/{k}/classes.{format}", {
+        params: { path: { id, k, format }, query: { id_column } },
+        ...asFile,
+      }),
+    ),
+  savedModel: (id: string, k: number) =>
+    unwrap(GET("/api/analyses/{id}/models/{k}/model.json", { ...at({ id, k }), ...asFile })),
+  specFile: (id: string) =>
+    unwrap(GET("/api/analyses/{id}/spec.json", { ...at({ id }), ...asFile })),
+  equivalents: (id: string) => unwrap(GET("/api/analyses/{id}/equivalents", at({ id }))),
+  score(id: string, k: number, file: File, format: DataFormat, id_column: string) {
+    const form = new FormData();
+    Object.entries({ file, format, id_column }).forEach(([name, value]) => form.set(name, value));
+    const body = { body: { file: file.name }, bodySerializer: () => form };
+    return unwrap(
+      POST("/api/analyses/{id}/models/{k}/scores", { ...at({ id, k }), ...body, ...asFile }),
+    );
+  },
 };
-
-export const codebookUrl = (id: string) => `/api/datasets/${id}/edits`;
-
-export function membershipUrl(id: string, k: number, id_column: string) {
-  return `/api/analyses/${id}/models/${k}/classes.csv?${new URLSearchParams({ id_column })}`;
-}
 
 export function recruitmentUrl(id: string, k: number, query: Record<keyof Recruitment, string>) {
   return `/api/analyses/${id}/models/${k}/recruitment.csv?${new URLSearchParams(query)}`;

@@ -1,4 +1,4 @@
-import { isPanel, type PanelSpec, type Spec } from "./api";
+import { type Analysis, isPanel, type PanelSpec, type Spec } from "./api";
 
 // The server's tables use English digits and separators, so the rest of the page does too.
 const LOCALE = "en";
@@ -29,6 +29,16 @@ export const nouns = (spec: Spec) =>
   isPanel(spec) ? { one: "state", many: "states" } : { one: "class", many: "classes" };
 
 export const classCount = (n: number, spec: Spec) => count(n, nouns(spec).one, nouns(spec).many);
+
+/** The user's, or else those that the server's tables show. */
+export function classNames({ spec, result, class_names }: Analysis, nClasses: number) {
+  const states = result && "waves" in result ? result.state_names : null;
+  return Array.from(
+    { length: nClasses },
+    (_, i) =>
+      class_names[nClasses]?.[i] || states?.[i] || `${capitalised(nouns(spec).one)} ${i + 1}`,
+  );
+}
 
 export function classRange(spec: Spec) {
   const { classes = [] } = spec;

@@ -10,6 +10,8 @@ import "./styles/fit-table.css";
 import "./styles/comparison.css";
 import "./styles/matrices.css";
 import "./styles/panel.css";
+import "./styles/followups.css";
+import "./styles/export.css";
 
 import { QueryClientProvider } from "@tanstack/preact-query";
 import { render } from "preact";

@@ -3,7 +3,7 @@ import type { Offer } from "./api";
 /** A figure as the server defines it. The page reads only its size. */
 export interface PlotlyFigure {
   data: object[];
-  layout: { height: number; meta?: { min_width?: number } };
+  layout: { height: number; width?: number; meta?: { min_width?: number } };
 }
 
 /** A point of a figure may carry an offer, which a click accepts. */
@@ -13,6 +13,7 @@ interface Plot {
 
 interface Plotly {
   newPlot(element: HTMLElement, data: object[], layout: object, config: object): Promise<Plot>;
+  toImage(figure: PlotlyFigure, options: object): Promise<string>;
   purge(element: HTMLElement): void;
 }
 
@@ -38,16 +39,34 @@ export function loadPlotly() {
   }));
 }
 
-export async function draw(element: HTMLElement, figure: PlotlyFigure, fileName: string) {
+export async function draw(element: HTMLElement, figure: PlotlyFigure) {
   const plotly = await loadPlotly();
   // Plotly writes into what it is given, and the figure is cached.
   const { data, layout } = structuredClone(figure);
   return plotly.newPlot(element, data, layout, {
     responsive: true,
-    displaylogo: false,
     showSendToCloud: false,
     showTips: false,
-    modeBarButtons: [["toImage"]],
-    toImageButtonOptions: { filename: fileName, scale: 3 },
+    displayModeBar: false,
   });
+}
+
+export type ImageFormat = "svg" | "png";
+
+const DPI = 300;
+const SCREEN_DPI = 96;
+const AFTER_PNG_HEADER = 33;
+/** The PNG chunk that says 300 dpi: its length, "pHYs", pixels per metre twice, the unit, a CRC. */
+const RESOLUTION = "\0\0\0\x09pHYs\0\0\x2e\x23\0\0\x2e\x23\x01\x78\xa5\x3f\x76";
+
+/** Of a figure that has a width of its own. */
+export async function image(figure: PlotlyFigure, format: ImageFormat) {
+  const plotly = await loadPlotly();
+  const { width, height } = figure.layout;
+  const scale = format === "png" ? DPI / SCREEN_DPI : 1;
+  const data = await plotly.toImage(figure, { format, width, height, scale, imageDataOnly: true });
+  if (format === "svg") return new Blob([data], { type: "image/svg+xml" });
+  const plain = atob(data);
+  const png = plain.slice(0, AFTER_PNG_HEADER) + RESOLUTION + plain.slice(AFTER_PNG_HEADER);
+  return new Blob([Uint8Array.from(png, (byte) => byte.charCodeAt(0))], { type: "image/png" });
 }

@@ -10,6 +10,7 @@ import {
   type ProfileStyle,
   type Selection,
   type Topic,
+  type Values,
 } from "./api";
 
 const POLL_MS = 150;
@@ -106,6 +107,32 @@ export const queries = {
       ...steady,
     }),
 
+  followups: (id: string) =>
+    queryOptions({
+      queryKey: [...reports(id), "follow-ups"],
+      queryFn: () => api.followups(id),
+      refetchInterval: ({ state: { data, error } }) =>
+        Boolean(data?.some(({ status }) => isActive(status))) &&
+        (error ? SLOW_POLL_MS : 2 * POLL_MS),
+    }),
+
+  followup: (id: string, followupId: string) =>
+    unchanging(["follow-up", followupId], () => api.followup(id, followupId)),
+
+  followupSections: (id: string, followupId: string, values: Values) =>
+    queryOptions({
+      queryKey: [...reports(id), "follow-up", followupId, values],
+      queryFn: () => api.followupSections(id, followupId, values),
+      ...steady,
+    }),
+
+  equivalents: (id: string) =>
+    queryOptions({
+      queryKey: [...testReports(id), "equivalents"],
+      queryFn: () => api.equivalents(id),
+      gcTime: 0,
+    }),
+
   advice: (id: string) => unchanging(["advice", id], () => api.advice(id)),
 
   variations: (id: string) => unchanging(["variations", id], () => api.variations(id)),
@@ -183,6 +210,17 @@ export const reloadReports = (id: string) => reload(reports(id));
 export function updateAnalysis(id: string, changes: (analysis: Analysis) => Partial<Analysis>) {
   const { queryKey } = queries.analysis(id);
   queryClient.setQueryData(queryKey, (known) => known && { ...known, ...changes(known) });
+}
+
+export const reloadFollowups = (id: string) => reload(queries.followups(id).queryKey);
+
+/** After a change to the result itself, which other pages show too. */
+export async function replaceAnalysis(analysis: Analysis) {
+  const { queryKey } = queries.analysis(analysis.id);
+  await queryClient.cancelQueries({ queryKey });
+  queryClient.setQueryData(queryKey, analysis);
+  queryClient.removeQueries({ type: "inactive" });
+  await reloadReports(analysis.id);
 }
 
 export const pollNow = (id: string) => queryClient.invalidateQueries(queries.analysis(id));

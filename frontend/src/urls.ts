@@ -1,4 +1,5 @@
 import { type AnalysisSummary, isPanel, type ModelAddress, type Topic } from "./api";
+import type { ModelView } from "./model/topics";
 
 const DATASET_VIEWS = ["fit", "panel", "columns", "rows", "file"] as const;
 export type DatasetView = (typeof DATASET_VIEWS)[number];
@@ -16,7 +17,7 @@ export function columnsUrl(id: string, state: { find?: string; column?: string; 
 export const settingsUrl = ({ id, dataset_id, spec }: AnalysisSummary) =>
   `${datasetUrl(dataset_id, isPanel(spec) ? "panel" : "fit")}?from=${id}`;
 export const analysisUrl = (id: string) => `/analyses/${id}`;
-export const modelUrl = (id: string, nClasses: number, topic?: Topic) =>
+export const modelUrl = (id: string, nClasses: number, topic?: ModelView) =>
   `${analysisUrl(id)}/models/${nClasses}${topic ? `/${topic}` : ""}`;
 export const comparisonUrl = (...ids: string[]) => `/comparisons/${ids.join("-")}`;
 export const pairUrl = (pair: ModelAddress[], topic?: Topic) =>

@@ -40,7 +40,7 @@ def test_edits_reach_the_next_fit_and_the_next_export(page, server):
     page.reload()
     expect(page.get_by_label("Reverse the scale")).to_be_checked()
     with page.expect_download() as download:
-        go(page, "Save codebook")
+        button(page, "Save codebook").click()
 
     go(page, "One wave")
     fit(page, most_classes=1)
@@ -238,3 +238,21 @@ def test_one_of_a_thousand_columns_is_found_by_its_wording_and_edited_by_keyboar
     expect(page.get_by_role("checkbox").first).to_have_accessible_name(f"5 {sum(frame.q777 == 5)}")
     page.keyboard.press("Escape")
     expect(link).to_be_focused()
+
+
+def test_a_codebook_carries_the_overrides_of_reading(page):
+    headerless = survey(n_items=3).to_csv(index=False, header=False)
+    upload(page, headerless)
+    go(page, "Data", "File")
+    page.get_by_label("Column names").fill("NAMES ARE id u1-u3;")
+    button(page, "Read again").click()
+    expect(page.get_by_role("columnheader", name="u3")).to_be_visible()
+    go(page, "Columns")
+    with page.expect_download() as download:
+        button(page, "Save codebook").click()
+
+    go(page, "Latentia")
+    upload(page, headerless, name="next.csv")
+    go(page, "Data")
+    page.get_by_label("Load codebook").set_input_files(download.value.path())
+    expect(page.get_by_role("columnheader", name="u3")).to_be_visible()

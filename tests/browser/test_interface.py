@@ -26,8 +26,9 @@ def test_from_upload_to_named_profiles_that_outlast_a_restart(page, server):
     page.get_by_label("Bars").check()
     expect(profiles(page).locator(".bars .point").first).to_be_attached()
 
+    page.get_by_role("link", name="Take it away").click()
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download class membership").click()
+        button(page, "Download class membership").click()
     classes = pd.read_csv(download.value.path())
     assert list(classes["id"]) == list(survey()["id"])
     assert set(classes["class"]) == {1, 2}

@@ -106,7 +106,7 @@ def test_g2_is_bootstrapped_and_recruitment_downloaded(page):
     button(page, "Run 200 draws").click()
     expect(page.get_by_text("Done, with 200 draws.")).to_be_visible()
     expect(page.get_by_role("figure", name="Bootstrap of G²")).to_contain_text("Your data")
-    link(page, "Classification").click()
+    link(page, "Take it away").click()
     with page.expect_download() as download:
         link(page, "Download recruitment (CSV)").click()
     assert pd.read_csv(download.value.path())["id"].tolist() == list(range(1, 401))

@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/preact-query";
-import { type Analysis, isActive, isPanel, type Recipe, type Topic } from "../api";
+import { type Analysis, isActive, isPanel, type Recipe } from "../api";
 import { CompareMenu } from "../comparison/CompareMenu";
 import { classRange, count, nouns, settingsOf } from "../format";
 import { ModelSection } from "../model/ModelSection";
+import type { ModelView } from "../model/topics";
 import { useRecipe } from "../panel/useRecipe";
 import { ErrorNotice, Notes } from "../parts/Notice";
 import { Page, Simulated } from "../parts/Page";
@@ -15,7 +16,7 @@ import { Outcome, Status } from "./Status";
 
 interface View {
   nClasses?: number;
-  topic?: Topic;
+  topic?: ModelView;
 }
 
 export function AnalysisPage({ id, ...view }: View & { id: string }) {

@@ -4,7 +4,8 @@ import { type Analysis, api, type Choice } from "../api";
 import { classCount, nouns } from "../format";
 import { Field, SelectField } from "../parts/fields";
 import { ErrorNotice } from "../parts/Notice";
-import { updateAnalysis } from "../queries";
+import { queries, queryClient, updateAnalysis } from "../queries";
+import { modelUrl } from "../urls";
 
 interface Props {
   analysis: Analysis;
@@ -18,7 +19,10 @@ export function Decision({ analysis: { id, spec, choice, result }, likeliest }: 
   const saving = useMutation({
     mutationFn: (choice: Choice | null) =>
       choice ? api.choose(id, choice) : api.withdrawChoice(id).then(() => null),
-    onSuccess: (choice) => updateAnalysis(id, () => ({ choice })),
+    onSuccess(choice) {
+      updateAnalysis(id, () => ({ choice }));
+      void queryClient.invalidateQueries(queries.equivalents(id));
+    },
   });
   const models = result?.models.filter((model) => model.class_shares) ?? [];
   const usable = (k: unknown) => models.find((m) => m.n_classes === k && !m.flags.length);
@@ -74,6 +78,19 @@ export function Decision({ analysis: { id, spec, choice, result }, likeliest }: 
           </button>
         )}
       </div>
+      {saved && (
+        <p>
+          Next, find{" "}
+          <a class="link" href={modelUrl(id, choice.n_classes, "predictors")}>
+            who is in which {nouns(spec).one}
+          </a>
+          , or{" "}
+          <a class="link" href={modelUrl(id, choice.n_classes, "export")}>
+            get the report
+          </a>
+          .
+        </p>
+      )}
       <ErrorNotice error={saving.error} />
     </form>
   );

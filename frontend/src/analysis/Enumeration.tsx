@@ -1,6 +1,8 @@
 import { useState } from "preact/hooks";
-import { type Analysis, isFitting, isPanel, onlyModel, type Report, type Topic } from "../api";
+import { type Analysis, isFitting, isPanel, onlyModel, type Report, type Table } from "../api";
+import { TableExport } from "../export/TableExport";
 import { classCount, nouns } from "../format";
+import type { ModelView } from "../model/topics";
 import { Checkbox } from "../parts/fields";
 import { Figure } from "../parts/Figure";
 import { Icon } from "../parts/Icon";
@@ -13,7 +15,7 @@ interface Props {
   analysis: Analysis;
   report: Report;
   nClasses?: number;
-  topic?: Topic;
+  topic?: ModelView;
 }
 
 /** All the evidence on the number of classes, and the user's decision. */
@@ -48,6 +50,7 @@ export function Enumeration({ analysis, report: { table, elbow }, nClasses, topi
         )}
       </header>
       <FitTable {...{ analysis, table, withExtras, topic }} selected={nClasses} />
+      <TableExport table={withExtras ? table : withoutExtras(table)} />
       {several && (
         <div class="table-key">
           <p>
@@ -69,4 +72,13 @@ export function Enumeration({ analysis, report: { table, elbow }, nClasses, topi
       )}
     </section>
   );
+}
+
+function withoutExtras(table: Table): Table {
+  const isShown = (_: unknown, i: number) => !table.columns[i]?.extra;
+  return {
+    ...table,
+    columns: table.columns.filter(isShown),
+    rows: table.rows.map((row) => ({ ...row, cells: row.cells.filter(isShown) })),
+  };
 }

@@ -1,14 +1,7 @@
 import { useLocation } from "preact-iso";
-import {
-  type Analysis,
-  type Cell,
-  classesOf,
-  isActive,
-  type Row,
-  type Table,
-  type Topic,
-} from "../api";
+import { type Analysis, type Cell, classesOf, isActive, type Row, type Table } from "../api";
 import { classCount } from "../format";
+import type { ModelView } from "../model/topics";
 import { Icon } from "../parts/Icon";
 import { CellText, TableHead } from "../report/cells";
 import { Explained } from "../report/Explained";
@@ -19,7 +12,7 @@ interface Props {
   table: Table;
   withExtras: boolean;
   selected?: number;
-  topic?: Topic;
+  topic?: ModelView;
 }
 
 export function FitTable(props: Props) {

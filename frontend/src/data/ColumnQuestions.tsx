@@ -1,4 +1,4 @@
-import type { Column } from "../api";
+import type { Column, ColumnBlock } from "../api";
 import { count, quoted, someOf } from "../format";
 import { hasDoubtfulMarks, namesOf } from "./columns";
 import {
@@ -24,6 +24,8 @@ interface Props {
   settled?: string[];
   /** Further sets of columns that must be edited alike. */
   pools?: string[][];
+  /** The scales that are settled as a whole. Default: those of the data set. */
+  blocks?: ColumnBlock[];
 }
 
 const hasScaleType = ({ treat }: Column) => treat === "ordinal" || treat === "continuous";
@@ -31,7 +33,7 @@ const hasScaleType = ({ treat }: Column) => treat === "ordinal" || treat === "co
 /** What the file leaves in doubt about these columns. Each answer becomes an edit. */
 export function ColumnQuestions(props: Props) {
   const { columns, editor, needsOrder = hasScaleType, settled = [], pools = [] } = props;
-  const { blocks } = editor.dataset;
+  const { blocks = editor.dataset.blocks } = props;
   const withPools = (names: string[]) => joined(names, pools);
   const withBlocks = (names: string[]) =>
     withPools(

@@ -1,13 +1,21 @@
-import { codebookUrl } from "../api";
+import { fileName, save } from "../export/files";
 import { someOf } from "../format";
 import { FileButton } from "../parts/FileButton";
 import { Icon } from "../parts/Icon";
 import { entriesOf } from "./edits";
+import { isGiven } from "./upload";
 import type { Editor } from "./useEditor";
 
 export function EditList({ editor }: { editor: Editor }) {
-  const { id, name } = editor.dataset;
+  const { name, overrides } = editor.dataset;
   const entries = entriesOf(editor.edits);
+  const reading = Object.fromEntries(Object.entries(overrides).filter(isGiven));
+
+  function saveCodebook() {
+    const text = JSON.stringify({ ...editor.edits, reading }, null, 2);
+    save(new Blob([text], { type: "application/json" }), fileName(name, "codebook.json"));
+  }
+
   return (
     <section class="card padded stack tight edit-list" aria-labelledby="edits">
       <h2 id="edits">Your edits</h2>
@@ -35,10 +43,10 @@ export function EditList({ editor }: { editor: Editor }) {
         ))}
       </ul>
       <div class="buttons">
-        {entries.length > 0 && (
-          <a class="button small" href={codebookUrl(id)} download={`${name}.codebook.json`}>
+        {entries.length + Object.keys(reading).length > 0 && (
+          <button class="button small" onClick={saveCodebook}>
             <Icon name="download" /> Save codebook
-          </a>
+          </button>
         )}
         <FileButton label="Load codebook" accept=".json" onFile={editor.load} />
       </div>

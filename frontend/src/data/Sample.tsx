@@ -1,4 +1,5 @@
-import type { Column, Sample } from "../api";
+import type { Column, Sample, Table } from "../api";
+import { TableExport } from "../export/TableExport";
 import { count, number, percent } from "../format";
 import { useFirst } from "../parts/useFirst";
 
@@ -27,6 +28,13 @@ export function SampleFlow({ flow, basis }: { flow: Sample["flow"]; basis: strin
             />
           </tbody>
         </table>
+        <TableExport
+          table={tallies("Sample flow", "Rows", n_read, [
+            ["Read", n_read],
+            ...excluded.map(({ reason, n_rows }): Count => [`Left out with ${reason}`, n_rows]),
+            ["Analysed", n_analysed],
+          ])}
+        />
       </div>
     </section>
   );
@@ -85,9 +93,29 @@ export function Missingness(props: { missingness: Sample["missingness"]; columns
           </tbody>
         </table>
         {moreItems}
+        <TableExport
+          table={tallies(
+            "Missing answers by item",
+            "Item",
+            n,
+            items.map((item) => [item.name, item.n]),
+          )}
+        />
       </div>
     </section>
   );
+}
+
+type Count = [label: string, n: number];
+
+function tallies(title: string, heading: string, total: number, counts: Count[]) {
+  return {
+    title,
+    columns: [heading, "n", "Share"].map((title) => ({ key: title, title })),
+    rows: counts.map(([label, n]) => ({
+      cells: [label, number(n), percent(n / total, 1)].map((text) => ({ text })),
+    })),
+  } as Table;
 }
 
 function Tally(props: { label: string; detail?: string | false | null; n: number; of: number }) {

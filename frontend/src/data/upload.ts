@@ -1,4 +1,4 @@
-import { api, type Reading } from "../api";
+import { api, type Dataset, type Reading } from "../api";
 import { queryClient } from "../queries";
 import { datasetUrl } from "../urls";
 import type { Editor } from "./useEditor";
@@ -14,8 +14,25 @@ export async function upload(file: File, reading?: Reading) {
   return dataset;
 }
 
+export const isGiven = ([, value]: [string, unknown]) =>
+  Array.isArray(value) ? value.length > 0 : value !== null;
+
+/** Whether reading the file with these overrides would change nothing. */
+export const wasReadAs = ({ overrides, codebook }: Dataset, reading: Reading) =>
+  Object.entries(reading)
+    .filter(isGiven)
+    .every(([option, value]) =>
+      [overrides, codebook.source.reading].some(
+        (used) => JSON.stringify(used[option as keyof Reading]) === JSON.stringify(value),
+      ),
+    );
+
 /** Gives the new data set's address. The earlier one is deleted, unless work would go with it. */
-export async function readAgain({ dataset, edits }: Editor, file: File, reading: Reading) {
+export async function readAgain(
+  { dataset, edits }: Pick<Editor, "dataset" | "edits">,
+  file: File,
+  reading: Reading,
+) {
   const { id } = await upload(file, reading);
   const editsFit = await api.saveEdits(id, edits).then(
     () => true,

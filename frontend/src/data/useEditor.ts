@@ -1,7 +1,14 @@
 import { useMutation, useQuery } from "@tanstack/preact-query";
-import { api, type Dataset, type Edits } from "../api";
+import { useLocation } from "preact-iso";
+import { api, type Dataset, type Edits, type Reading } from "../api";
 import { queries, reloadCodebook } from "../queries";
 import type { Change } from "./edits";
+import { fileOf, readAgain, wasReadAs } from "./upload";
+
+type Codebook = Edits & { reading?: Reading };
+
+const NEEDS_FILE =
+  "This codebook reads the file in another way, and the file itself is not stored. Add the file again on the home page, then load the codebook.";
 
 /** A data set as its stored edits leave it, and the way to change them. */
 export interface Editor {
@@ -15,10 +22,18 @@ export interface Editor {
 
 export function useEditor(id: string) {
   const stored = useQuery(queries.codebook(id));
+  const { route } = useLocation();
   const saving = useMutation({
     scope: { id },
     async mutationFn(source: Edits | File) {
-      await api.saveEdits(id, source instanceof File ? await parse(source) : source);
+      const { reading, ...edits }: Codebook = source instanceof File ? await parse(source) : source;
+      const dataset = stored.data?.dataset;
+      if (reading && dataset && !wasReadAs(dataset, reading)) {
+        const file = fileOf(id);
+        if (!file) throw new Error(NEEDS_FILE);
+        return route(await readAgain({ dataset, edits }, file, reading), true);
+      }
+      await api.saveEdits(id, edits);
       await reloadCodebook(id);
     },
   });
@@ -38,7 +53,9 @@ export function useEditor(id: string) {
 
 async function parse(file: File) {
   try {
-    return JSON.parse(await file.text()) as Edits;
+    const saved: unknown = JSON.parse(await file.text());
+    if (saved?.constructor !== Object) throw new TypeError();
+    return saved as Codebook;
   } catch {
     throw new Error(`“${file.name}” is not a codebook. Choose a file made by Save codebook.`);
   }

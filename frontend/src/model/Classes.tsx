@@ -1,10 +1,11 @@
 import { useMutation } from "@tanstack/preact-query";
 import { useState } from "preact/hooks";
-import { type Analysis, api } from "../api";
+import { type Analysis, api, isFitting } from "../api";
 import { capitalised, nouns, percent } from "../format";
 import { Icon } from "../parts/Icon";
 import { ErrorNotice } from "../parts/Notice";
 import { reloadReports, updateAnalysis } from "../queries";
+import { NAMING, Reorder } from "./Reorder";
 import { useAfterPause } from "./useAfterPause";
 
 const MOST_IN_A_ROW = 5;
@@ -24,7 +25,7 @@ export function Classes({ analysis, shares, colourOf }: Props) {
   const saving = useMutation({
     mutationFn: (names: string[]) => api.nameClasses(analysis.id, names),
     // One at a time, so that a slow request cannot undo a later one.
-    scope: { id: "class names" },
+    scope: NAMING,
     onSuccess({ names }) {
       updateAnalysis(analysis.id, ({ class_names }) => ({
         class_names: { ...class_names, [names.length]: names },
@@ -65,15 +66,20 @@ export function Classes({ analysis, shares, colourOf }: Props) {
           </li>
         ))}
       </ul>
-      <small role="status">
-        {saving.isSuccess ? (
-          <>
-            <Icon name="tick" /> Names saved
-          </>
-        ) : (
-          `${outline ? "The shares are averages over the waves. " : ""}Names are saved as you type, and appear in the figures.`
+      <div class="classes-foot">
+        <small role="status">
+          {saving.isSuccess ? (
+            <>
+              <Icon name="tick" /> Names saved
+            </>
+          ) : (
+            `${outline ? "The shares are averages over the waves. " : ""}Names are saved as you type, and appear in the figures.`
+          )}
+        </small>
+        {shares.length > 1 && !isFitting(analysis) && !outline?.state_names && (
+          <Reorder {...{ analysis, shares }} />
         )}
-      </small>
+      </div>
       <ErrorNotice error={saving.error} />
     </div>
   );

@@ -13,6 +13,8 @@ import {
   type Topic,
 } from "../api";
 import { PairButton } from "../comparison/PairButton";
+import { TakeAway } from "../export/TakeAway";
+import { Followups } from "../followups/Followups";
 import { classCount, nouns } from "../format";
 import { Notice } from "../parts/Notice";
 import { queries } from "../queries";
@@ -20,15 +22,14 @@ import { Sections } from "../report/Sections";
 import { analysisUrl, modelUrl } from "../urls";
 import { Classes } from "./Classes";
 import { Evidence } from "./Evidence";
-import { Membership } from "./Membership";
 import { Profiles } from "./Profiles";
-import { Recruitment } from "./Recruitment";
-import { tabsOf } from "./topics";
+import { Steps } from "./Steps";
+import { isStep, type ModelView, type Step, tabsOf } from "./topics";
 
 interface Props {
   analysis: Analysis;
   nClasses?: number;
-  topic?: Topic;
+  topic?: ModelView;
   colours: string[];
   columns: Column[];
 }
@@ -101,6 +102,8 @@ function OneModel(props: Props & { nClasses: number }) {
   const shares = model.class_shares;
   const looks = isPanel(analysis.spec) ? undefined : model.lineage?.colours;
   const colourOf = (i: number) => colours[(looks?.[i] ?? i) % colours.length];
+  // Names that are being typed belong to one model, in one order.
+  const numbering = [nClasses, analysis.result?.spec.class_order?.[nClasses]].join();
 
   return (
     <>
@@ -111,39 +114,54 @@ function OneModel(props: Props & { nClasses: number }) {
       ))}
       {shares && (
         <>
-          <Classes key={nClasses} analysis={analysis} shares={shares} colourOf={colourOf} />
-          <nav class="tabs" aria-label="Evidence on this model">
-            {tabsOf(analysis.spec).map(([each, title], i) => (
-              <a
-                key={each}
-                href={modelUrl(analysis.id, nClasses, i ? each : undefined)}
-                aria-current={each === topic}
-              >
-                {title}
-              </a>
-            ))}
-          </nav>
-          <Tab {...{ analysis, model, topic, columns }} />
+          <Classes key={numbering} analysis={analysis} shares={shares} colourOf={colourOf} />
+          <Steps {...{ analysis, nClasses }} view={topic} />
+          {isStep(topic) ? (
+            <NextStep
+              key={`${nClasses} ${topic}`}
+              {...{ analysis, nClasses, columns }}
+              step={topic}
+            />
+          ) : (
+            <>
+              <nav class="tabs" aria-label="Evidence on this model">
+                {tabsOf(analysis.spec).map(([each, title], i) => (
+                  <a
+                    key={each}
+                    href={modelUrl(analysis.id, nClasses, i ? each : undefined)}
+                    aria-current={each === topic}
+                  >
+                    {title}
+                  </a>
+                ))}
+              </nav>
+              <Tab {...{ analysis, model, topic }} />
+            </>
+          )}
         </>
       )}
     </>
   );
 }
 
-function Tab({ analysis, model, topic, columns }: Omit<Props, "colours"> & { model: Model }) {
+function NextStep(props: { analysis: Analysis; nClasses: number; columns: Column[]; step: Step }) {
+  const { analysis, step } = props;
+  if (isFitting(analysis)) return <p class="empty">This opens once every model has been fitted.</p>;
+  return step === "export" ? <TakeAway {...props} /> : <Followups {...props} kind={step} />;
+}
+
+function Tab({ analysis, model, topic }: { analysis: Analysis; model: Model; topic?: Topic }) {
   const nClasses = model.n_classes;
   if (!tabsOf(analysis.spec).some(([each]) => each === topic)) {
     return <p class="empty">This kind of analysis has no such page.</p>;
   }
   const panel = isPanel(analysis.spec);
-  const download = { analysisId: analysis.id, nClasses, columns };
   const testable = panel && !isFitting(analysis) && model.table_fit && !model.unavailable.bootstrap;
   return (
     <>
       {(!topic || topic === "measurement") && <Profiles analysis={analysis} model={model} />}
-      {topic ? <Evidence {...{ analysis, nClasses, topic }} /> : <Membership {...download} />}
+      {topic && <Evidence {...{ analysis, nClasses, topic }} />}
       {topic === "fit" && testable && <Bootstrap analysis={analysis} kind="bootstrap" />}
-      {topic === "classification" && panel && <Recruitment {...download} />}
     </>
   );
 }

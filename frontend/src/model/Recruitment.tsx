@@ -20,7 +20,7 @@ export function Recruitment({ analysisId, nClasses, columns }: Props) {
   return (
     <section class="membership recruitment" aria-labelledby="recruitment">
       <div>
-        <h3 id="recruitment">Who is in which state?</h3>
+        <h3 id="recruitment">Who makes which move?</h3>
         <p class="muted">
           Recruitment probabilities for each wave, each move and each chain, and the most likely
           path. A stacked file has a line for each possibility, weighted by its probability.

@@ -1,5 +1,12 @@
 import { isPanel, type Spec, type Topic } from "../api";
 
+const STEPS = ["groups", "predictors", "outcomes", "export"] as const;
+/** What can be done with a model once its evidence has been read. */
+export type Step = (typeof STEPS)[number];
+export type ModelView = Topic | Step;
+
+export const isStep = (name?: string): name is Step => STEPS.some((step) => step === name);
+
 type Tabs = [topic: Topic | undefined, title: string][];
 
 const ONE_WAVE: Tabs = [

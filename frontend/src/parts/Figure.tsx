@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Offer } from "../api";
+import { FigureExport } from "../export/FigureExport";
 import { draw, type PlotlyFigure } from "../plotly";
 import { ErrorNotice } from "./Notice";
 
@@ -17,13 +18,13 @@ export function Figure({ figure, label, onOffer }: Props) {
 
   useEffect(() => {
     if (!canvas.current) return;
-    draw(canvas.current, figure, label).then((plot) => {
+    draw(canvas.current, figure).then((plot) => {
       setError(null);
       plot.on("plotly_click", ({ points: [point] }) => {
         if (point?.customdata) accept.current?.(point.customdata);
       });
     }, setError);
-  }, [figure, label]);
+  }, [figure]);
 
   useEffect(() => {
     const element = canvas.current;
@@ -32,13 +33,16 @@ export function Figure({ figure, label, onOffer }: Props) {
 
   const { height, meta } = figure.layout;
   return (
-    <figure
-      class="figure"
-      aria-label={label}
-      style={{ "--min-width": `${meta?.min_width ?? 0}px` }}
-    >
-      <ErrorNotice error={error} />
-      <div ref={canvas} style={{ height: `${height}px` }} />
-    </figure>
+    <div class="exhibit">
+      <figure
+        class="figure"
+        aria-label={label}
+        style={{ "--min-width": `${meta?.min_width ?? 0}px` }}
+      >
+        <ErrorNotice error={error} />
+        <div ref={canvas} style={{ height: `${height}px` }} />
+      </figure>
+      <FigureExport {...{ figure, label }} />
+    </div>
   );
 }

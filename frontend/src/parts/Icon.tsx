@@ -13,6 +13,7 @@ const PATHS = {
   down: "M3.5 6L8 10.5 12.5 6",
   close: "M4 4l8 8M12 4l-8 8",
   undo: "M5.5 3L2.5 6l3 3M2.5 6h7.25a3.5 3.5 0 010 7H7",
+  copy: "M5.5 5.5h8v8h-8zM10.5 5.5v-3h-8v8h3",
   tick: "M3 8.5l3.5 3.5L13 4.5",
 };
 

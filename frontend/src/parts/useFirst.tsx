@@ -9,7 +9,7 @@ export function useFirst<Entry>(entries: Entry[], atFirst: number, noun: string)
   const footer = entries.length > limit && (
     <footer class="more">
       Showing {number(limit)} of {count(entries.length, noun)}
-      <button class="button small" onClick={() => setLimit(limit * GROWTH)}>
+      <button type="button" class="button small" onClick={() => setLimit(limit * GROWTH)}>
         Show more
       </button>
     </footer>

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Offer, Table } from "../api";
+import { TableExport } from "../export/TableExport";
 import { CellLabel, CellText, spans, TableHead } from "./cells";
 
 interface Props {
@@ -9,11 +10,8 @@ interface Props {
   offerButton?: (offer: Offer) => ComponentChildren;
 }
 
-export function DataTable({
-  table: { title, columns, rows, n_labels },
-  matrix,
-  offerButton,
-}: Props) {
+export function DataTable({ table, matrix, offerButton }: Props) {
+  const { title, columns, rows, n_labels } = table;
   const heights = spans(rows.map(({ cells }, i) => (n_labels > 1 ? cells[0]?.text : String(i))));
   const hasOffers = rows.some(({ offer }) => offer);
   const action = { key: "offer", title: "Refit", explanation: "", group: "", colour: null };
@@ -60,6 +58,7 @@ export function DataTable({
           <span>{mark}:</span> {note}
         </p>
       ))}
+      <TableExport table={table} />
     </div>
   );
 }

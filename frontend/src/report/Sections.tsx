@@ -55,6 +55,7 @@ function OneSection({ section, onOffer }: Pick<Props, "onOffer"> & { section: Se
 
 function Parts({ section: { table: whole, parts, parts_at_once } }: { section: Section }) {
   const nameOf = (title: string) => [whole.title, title].filter(Boolean).join(": ");
+  const noteOf = (note: string) => [whole.note, note].filter(Boolean).join(" ");
   return (
     <Paged
       label={whole.title}
@@ -67,11 +68,14 @@ function Parts({ section: { table: whole, parts, parts_at_once } }: { section: S
           {shown.map(({ table, figure }, i) => (
             <div key={i}>
               {table.title && <h4>{table.title}</h4>}
-              {figure ? (
-                <Figure figure={figure} label={nameOf(table.title)} />
-              ) : (
-                <DataTable table={{ ...table, title: nameOf(table.title) }} matrix />
+              {table.note && <small>{table.note}</small>}
+              {table.rows.length > 0 && (
+                <DataTable
+                  table={{ ...table, title: nameOf(table.title), note: noteOf(table.note) }}
+                  matrix={!figure}
+                />
               )}
+              {figure && <Figure figure={figure} label={nameOf(table.title)} />}
             </div>
           ))}
         </div>

@@ -1,0 +1,75 @@
+import type { ComponentChildren } from "preact";
+import { useId, useState } from "preact/hooks";
+import type { Column } from "../api";
+import { matching } from "../data/columns";
+import { count, shortNumber } from "../format";
+import { useFirst } from "../parts/useFirst";
+import { answersOf } from "./picks";
+
+const AT_FIRST = 50;
+
+interface Props {
+  label: string;
+  columns: Column[];
+  chosen: string[];
+  /** Whether only one can be chosen. */
+  single?: boolean;
+  onToggle: (column: Column) => void;
+  /** What stands beside the list. */
+  children: ComponentChildren;
+}
+
+export function ColumnPicker({ label, columns, chosen, single, onToggle, children }: Props) {
+  const [search, setSearch] = useState("");
+  const group = useId();
+  const matches = matching(columns, search);
+  const [shown, more] = useFirst(matches, AT_FIRST, "column");
+  return (
+    <fieldset class="picker">
+      <legend>{label}</legend>
+      <div class="stack tight">
+        <input
+          type="search"
+          placeholder="Find a column by its name or wording"
+          aria-label="Find a column"
+          value={search}
+          onInput={(event) => setSearch(event.currentTarget.value)}
+          onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+        />
+        <div class="options">
+          {shown.map((column) => (
+            <label key={column.name} class="checkbox" title={column.label ?? undefined}>
+              <input
+                type={single ? "radio" : "checkbox"}
+                name={group}
+                aria-label={column.name}
+                checked={chosen.includes(column.name)}
+                onChange={() => onToggle(column)}
+              />
+              <span>
+                {column.name} <span class="muted">{column.label}</span>
+              </span>
+              <small>{valuesOf(column)}</small>
+            </label>
+          ))}
+          {!matches.length && (
+            <p class="more">
+              {search
+                ? `No column’s name or wording contains “${search}”.`
+                : "The data have no suitable column besides those in the model."}
+            </p>
+          )}
+          {more}
+        </div>
+      </div>
+      <div class="stack tight">{children}</div>
+    </fieldset>
+  );
+}
+
+function valuesOf(column: Column) {
+  const edges = column.histogram?.edges.map(shortNumber);
+  if (edges && column.kind === "continuous") return `${edges[0]} to ${edges.at(-1)}`;
+  const n = answersOf(column).length;
+  return n ? count(n, "value") : "";
+}

@@ -1,0 +1,38 @@
+import type { Analysis } from "../api";
+import { nouns } from "../format";
+import { modelUrl } from "../urls";
+import { isStep, type ModelView, type Step } from "./topics";
+
+interface Props {
+  analysis: Analysis;
+  nClasses: number;
+  view?: ModelView;
+}
+
+/** The way from a model to a paper. */
+export function Steps({ analysis, nClasses, view }: Props) {
+  const { one, many } = nouns(analysis.spec);
+  const steps: [Step | undefined, string, string][] = [
+    [undefined, "Evidence", `What the ${many} are`],
+    ["groups", "Groups", "Alike in each group?"],
+    ["predictors", "Predictors", `Who is in which ${one}?`],
+    ["outcomes", "Outcomes", "What follows from it?"],
+    ["export", "Take it away", "Report and files"],
+  ];
+  const current = isStep(view) ? view : undefined;
+  return (
+    <nav class="steps" aria-label="Steps with this model">
+      {steps.map(([step, title, question]) => (
+        <a
+          key={title}
+          href={modelUrl(analysis.id, nClasses, step)}
+          aria-label={title}
+          aria-description={question}
+          aria-current={step === current}
+        >
+          <strong>{title}</strong> <small>{question}</small>
+        </a>
+      ))}
+    </nav>
+  );
+}
