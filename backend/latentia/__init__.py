@@ -10,13 +10,16 @@ if TYPE_CHECKING:
     from latentia.api.fits import Fit, example, fit
     from latentia.api.panels import Panel, panel, preview
     from latentia.api.reuse import run, score
+    from latentia.api.simulations import Design, Simulated, simulate
     from latentia.api.survey import Survey, read
 
 __all__ = [
     "Compared",
+    "Design",
     "Fit",
     "InputError",
     "Panel",
+    "Simulated",
     "Survey",
     "compare",
     "example",
@@ -26,12 +29,14 @@ __all__ = [
     "read",
     "run",
     "score",
+    "simulate",
 ]
 _HOMES = {
     "comparisons": ("Compared", "compare"),
     "fits": ("Fit", "example", "fit"),
     "panels": ("Panel", "panel", "preview"),
     "reuse": ("run", "score"),
+    "simulations": ("Design", "Simulated", "simulate"),
     "survey": ("Survey", "read"),
 }
 

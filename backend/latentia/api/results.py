@@ -19,6 +19,8 @@ from latentia.analyses.followups.run import run_followup
 from latentia.analyses.followups.spec import FollowupSpec, OutcomesSpec, PredictorsSpec
 from latentia.analyses.membership import fitted_model
 from latentia.analyses.results import ClassModel, FitResult, Progress
+from latentia.analyses.simulation.designs import at_own_size, over_sizes
+from latentia.analyses.simulation.population import Origin
 from latentia.analyses.spec import Draws, FitSpec
 from latentia.api.archive import Archive, archive_of
 from latentia.api.display import show_advice, show_fit, show_sample
@@ -28,6 +30,7 @@ from latentia.api.notebook import Shown
 from latentia.api.paths import Place, check_output, extension, save
 from latentia.api.saved import saved_model
 from latentia.api.settings import make_spec, read_draws, read_names, readable_errors, spell
+from latentia.api.simulations import Simulated, run_design
 from latentia.api.terminal import Terminal
 from latentia.data.dataset import Dataset
 from latentia.errors import InputError
@@ -176,6 +179,21 @@ class Analysis(Shown, FitResult):
         self.followups.append(found)
         self._attach()
         return found
+
+    def trust(self, n_classes: Which = None, **settings: Any) -> Simulated:
+        """If this model were the truth, how often would each index find it at this sample size?
+
+        The `settings` are those of `latentia.simulate`, such as `replications` and `treat`.
+        """
+        return run_design(at_own_size(self), self.as_truth(n_classes), self._inputs, **settings)
+
+    def sample_size(self, n_classes: Which = None, **settings: Any) -> Simulated:
+        """The same at several sample sizes, which `n` can name: how many people would it take?"""
+        return run_design(over_sizes(self), self.as_truth(n_classes), self._inputs, **settings)
+
+    def as_truth(self, n_classes: Which = None) -> Origin:
+        """A model as the population of a study."""
+        return Origin(self._dataset, self, self._number(n_classes))
 
     def adopt(self, archive: Archive) -> None:
         """Take over a spec file's names and choice."""

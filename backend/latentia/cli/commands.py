@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from latentia.cli import options as o
 from latentia.cli import result_options as r
+from latentia.cli import study_options as s
 from latentia.cli.help import Sectioned
 
 if TYPE_CHECKING:
@@ -224,6 +225,21 @@ def compare(
     bases = [load_archive(path).spec for path in spec_files] if spec_files else [default]
     specs = [parse_spec(options, dataset.codebook, base) for base in bases]
     compare_specs(dataset, specs, by, workers, scheduler, bool(as_json))
+
+
+@app.command()
+@o.takes(s.FIELDS, s.ORIGIN, s.RUNNING, s.OUTPUTS)
+def simulate(design: s.Design, **options: Any) -> None:
+    """Simulate data from a known population, and count how often each index finds its classes.
+
+    Options replace the design's fields. If a study is stopped, the same command goes on with it.
+
+    With --from, a fitted model is the population: 'trust' asks which index finds it at your
+    sample size, and 'sample-size' how many people that takes.
+    """
+    from latentia.cli.simulate import simulate
+
+    simulate(design, options)
 
 
 def _analyse(inputs: list[Path], base: "Archive", options: dict[str, Any]) -> None:
