@@ -6,7 +6,19 @@ import pytest
 
 import latentia as api
 from tests.cli.conftest import latentia  # noqa: F401
-from tests.server.support import ITEMS, WAVES, panel, survey
+from tests.cluster.support import Dask
+from tests.conftest import Server, wait_until
+from tests.server.support import (
+    ENDLESS,
+    ITEMS,
+    WAVES,
+    await_status,
+    follow,
+    panel,
+    start,
+    survey,
+    upload,
+)
 
 FIT = {"items": ITEMS, "classes": [3], "starts": 400}
 FLAGS = "--items", ",".join(ITEMS), "--classes", "3", "--starts", "400"
@@ -43,3 +55,36 @@ def test_the_command_line(busy, latentia, tmp_path, command):  # noqa: F811
     there = latentia(*command, "--json", "--scheduler", busy)
     assert not there.error
     assert there.out == latentia(*command, "--json").out
+
+
+def test_the_server_refuses_a_malformed_address(latentia, tmp_path):  # noqa: F811
+    ended = latentia("serve", "--scheduler=node:8786", "--port=0", f"--data-dir={tmp_path}")
+    assert "Give it as tcp://HOST:PORT" in f"{ended.error}{ended.err}"
+
+
+def test_a_server_follows_its_cluster_from_no_workers_to_its_end(tmp_path):
+    with (
+        Dask(tmp_path).running() as dask,
+        Server(tmp_path, "--jobs=1", f"--scheduler={dask.address}").running() as server,
+    ):
+        data = upload(server)
+        analysis = start(server, data, FIT | {"blrt": 1})
+        follow(server, analysis, lambda now: "Waiting for a worker" in str(now["progress"]))
+        dask.add_workers("late")
+        done = await_status(server, analysis)
+        here = json.loads(api.fit(survey(), **FIT, blrt=1).model_dump_json())
+        assert done["result"]["models"] == here["models"]
+
+        analysis = start(server, data, ENDLESS)
+        wait_until(lambda: dask.executing()["late"])
+        server.api.post(f"{analysis}/cancel").raise_for_status()
+        wait_until(
+            lambda: not dask.executing()["late"] and not any(dask.client.has_what().values())
+        )
+
+        analysis = start(server, data, ENDLESS)
+        wait_until(lambda: dask.executing()["late"])
+        dask.client.close()
+        dask.scheduler.kill()
+        assert f"{dask.address} was lost" in await_status(server, analysis, "failed")["error"]
+    assert "Traceback" not in server.log.read_text()

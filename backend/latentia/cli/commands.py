@@ -55,6 +55,7 @@ def serve(
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the link.")] = False,
     jobs: Annotated[int | None, o.option("N", "Analyses that run at once. Default: 2.")] = None,
     workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
     max_upload_mb: Annotated[
         int | None, o.option("MB", "The largest upload. Default: 500.")
     ] = None,
@@ -70,6 +71,7 @@ def serve(
         browser=False if no_browser else None,
         jobs=jobs,
         workers=workers,
+        scheduler=scheduler,
         max_upload_mb=max_upload_mb,
         allowed_hosts=allowed_hosts,
     )

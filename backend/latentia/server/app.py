@@ -35,7 +35,7 @@ def create_app(folder: DataFolder, settings: Settings, hosts: set[str] | None) -
     app = _routes()
     app.state.folder = folder
     app.state.export_turns = Semaphore(EXPORTS_AT_ONCE)
-    app.state.pool = WorkerPool(folder, settings.jobs, settings.workers)
+    app.state.pool = WorkerPool(folder, settings.jobs, settings.workers, settings.scheduler)
     app.add_middleware(Guard, folder=folder, hosts=hosts, max_upload_mb=settings.max_upload_mb)
     answer_errors(app)
     return app

@@ -36,10 +36,12 @@ class _WorkerLostError(Exception):
 class WorkerPool:
     """Runs queued jobs, one to a process, so that a crash costs only the job that caused it."""
 
-    def __init__(self, folder: DataFolder, n_processes: int, n_threads: int | None) -> None:
+    def __init__(
+        self, folder: DataFolder, n_processes: int, n_threads: int | None, scheduler: str | None
+    ) -> None:
         self.queue = JobQueue(folder)
         self.reason_to_wait = _STARTING
-        self._n_threads = n_threads
+        self._n_threads, self._scheduler = n_threads, scheduler
         self._wake_ups = [threading.Event() for _ in range(n_processes)]
         self._closing = threading.Event()
 
@@ -117,7 +119,8 @@ class WorkerPool:
                 raise
 
     def _run(self, worker: Connection, lease: Lease) -> None:
-        _send(worker, Task(lease.compute, self._n_threads, KINDS[lease.kind].quiet_seconds))
+        quiet_seconds = KINDS[lease.kind].quiet_seconds
+        _send(worker, Task(lease.compute, self._n_threads, self._scheduler, quiet_seconds))
         wanted = True
         while wanted and not self.queue.make_way(lease):
             match self._receive(worker):

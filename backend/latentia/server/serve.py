@@ -9,6 +9,7 @@ import webbrowser
 
 import uvicorn
 
+from latentia.analyses.cluster import check_scheduler
 from latentia.errors import InputError
 from latentia.server.accounts import issue_link
 from latentia.server.app import create_app
@@ -19,6 +20,8 @@ _LOOPBACK_NAMES = {"localhost", "127.0.0.1", "::1"}
 
 
 def serve(settings: Settings) -> None:
+    if settings.scheduler is not None:
+        check_scheduler(settings.scheduler)  # Each job connects, so it may be started later.
     logging.basicConfig(format="%(message)s")
     logging.getLogger("latentia").setLevel(logging.INFO)
     with (

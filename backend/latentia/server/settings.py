@@ -18,6 +18,7 @@ class Settings(BaseSettings):
     browser: bool = True
     jobs: int = Field(default=2, ge=1, le=64)
     workers: int | None = Field(default=None, ge=1)
+    scheduler: str | None = None
     max_upload_mb: int = Field(default=500, ge=1)
     allowed_hosts: str = ""
 

@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING, Any
 
+from latentia.analyses.cluster import cluster_notice, using_cluster
 from latentia.errors import InputError
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ Report = Callable[["Progress", Any], None]  # hears the result so far, if any. R
 class Task:
     compute: Callable[[int | None, Report], Any]  # given the number of threads. It must pickle
     workers: int | None
+    scheduler: str | None
     quiet_seconds: float  # between updates
 
 
@@ -93,11 +95,14 @@ def _run(task: Task, server: Connection) -> Finished | Failed:
         if server.poll():
             raise _StoppedError
         if time.monotonic() >= next_due:
+            if notice := cluster_notice():
+                progress = progress.model_copy(update={"message": notice})
             server.send(Update(progress, result if progress.revision != revision_sent else None))
             revision_sent, next_due = progress.revision, time.monotonic() + task.quiet_seconds
 
     try:
-        return Finished(task.compute(task.workers, report))
+        with using_cluster(task.scheduler):
+            return Finished(task.compute(task.workers, report))
     except (_StoppedError, ConnectionError):
         return Failed("The analysis was stopped.")
     except InputError as error:

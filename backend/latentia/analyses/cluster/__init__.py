@@ -24,6 +24,11 @@ def check_scheduler(address: str) -> None:
         )
 
 
+def cluster_notice() -> str:
+    """Why the cluster that is in use can run nothing just now, if so."""
+    return cluster.notice if (cluster := CLUSTER.get()) else ""
+
+
 @contextmanager
 def using_cluster(address: str | None) -> Iterator[None]:
     """Analyses that this thread runs inside it use that scheduler. With None, nothing changes."""

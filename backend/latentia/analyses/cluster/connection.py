@@ -23,7 +23,8 @@ from latentia.engine.tasks import Check, Item, Outcome, Tasks
 from latentia.errors import InputError
 
 log = logging.getLogger(__name__)
-# Closing a client that has lost its scheduler cancels its reconnecting, which Dask logs as a crash.
+# A lost scheduler gets one clear error, without Dask's tracebacks from sending and reconnecting.
+logging.getLogger("distributed.batched").setLevel(logging.WARNING)
 logging.getLogger("distributed.client").addFilter(
     lambda record: not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
 )
