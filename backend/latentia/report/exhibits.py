@@ -59,7 +59,7 @@ def followups_of(findings: Findings, model: ClassModel | None) -> list[FollowupR
 
 def followup_exhibits(findings: Findings, followup: FollowupResult) -> list[Section]:
     names = findings.class_names.get(str(followup.spec.n_classes))
-    return list(_flattened(followup_sections(findings.result, followup, names)))
+    return list(flattened(followup_sections(findings.result, followup, names)))
 
 
 def by_topic(findings: Findings, model: ClassModel | None) -> dict[str, list[Section]]:
@@ -90,17 +90,17 @@ def by_topic(findings: Findings, model: ClassModel | None) -> dict[str, list[Sec
         ]
         if model.search and model.search.maxima[1:]:
             topics["search"] += topic_sections(result, k, "search", names)[1:]
-    return {topic: list(_flattened(sections)) for topic, sections in topics.items()}
+    return {topic: list(flattened(sections)) for topic, sections in topics.items()}
 
 
-def _flattened(sections: Iterable[Section]) -> Iterator[Section]:
+def flattened(sections: Iterable[Section]) -> Iterator[Section]:
     """A part takes its section's title before its own, and its note if the section has no rows."""
     for section in sections:
         table = section.table
         figure = section.figure if section.figure and section.figure["data"] else None
         if table.rows or figure or not section.parts:
             yield Section(table=table, figure=figure)
-        for part in _flattened(section.parts):
+        for part in flattened(section.parts):
             words = {
                 "title": ": ".join(filter(None, [table.title, part.table.title])),
                 "note": f"{table.note * (not table.rows)} {part.table.note}".strip(),

@@ -52,8 +52,14 @@ async def _draw(figures: list[Json], format: FigureFormat) -> list[bytes]:
         def get_cli(self) -> Sequence[str]:
             return [*super().get_cli(), *_OFFLINE]
 
+    class Steady(Kaleido):  # type: ignore[misc]
+        """Kaleido would load its page again after each figure, which changes no pixel."""
+
+        async def _return_kaleido_tab(self, tab: object) -> None:
+            await self.tabs_ready.put(tab)
+
     try:
-        browser = Kaleido(mathjax=False, browser_cls=Offline)
+        browser = Steady(mathjax=False, browser_cls=Offline)
     except ChromeNotFoundError:
         raise NoChromeError(
             "Figure files are drawn by Chrome or Chromium, and neither was found. Install one, or "

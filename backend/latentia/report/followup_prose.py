@@ -131,9 +131,9 @@ def outcomes_prose(
     methods += [
         _coding(found.covariates),
         _errors(spec),
-        "Intervals of shares are Wilson’s, widened to match those errors."
-        * any(each.shares for each in found.outcomes),
         _STEP_ONE["bch"],
+        "Intervals of shares are Wilson’s, widened to match the robust errors."
+        * any(each.shares for each in found.outcomes),
         "Pairwise comparisons were not adjusted for their number.",
     ]
     results = [_outcome(each, classes, noun, bool(found.covariates)) for each in found.outcomes]

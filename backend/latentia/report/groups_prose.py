@@ -128,7 +128,7 @@ def _warnings(followup: GroupsResult) -> list[str]:
             found.append(
                 f"{name} has no test. {model.test.message.partition('. ')[0].rstrip('.')}."
             )
-    return [f"In the comparison by {followup.spec.group}: {text}" for text in found if text]
+    return [*filter(None, found)]
 
 
 def _share(share: Estimate) -> str:
