@@ -4,14 +4,22 @@ import { ComparisonPage } from "./comparison/ComparisonPage";
 import { PairPage } from "./comparison/PairPage";
 import { DatasetViews } from "./data/DatasetViews";
 import { HomePage } from "./home/HomePage";
+import { DesignPage } from "./lab/DesignPage";
+import { LabPage } from "./lab/LabPage";
+import { StudyPage } from "./lab/StudyPage";
 import { isPairTopic, isStep, isTopic } from "./model/topics";
 import { NotFound } from "./parts/Unavailable";
-import { isDatasetView } from "./urls";
+import { designUrl, isDatasetView, LAB } from "./urls";
 
 /** Chooses the page. Moving between the models of an analysis keeps the page, and its scroll. */
 export function App() {
   const { path } = useLocation();
   if (path === "/") return <HomePage />;
+  if (path === LAB.url) return <LabPage />;
+  if (path === designUrl()) return <DesignPage />;
+
+  const [, studyId] = /^\/studies\/([^/]+)$/.exec(path) ?? [];
+  if (studyId) return <StudyPage key={studyId} id={studyId} />;
 
   const [, datasetId, view = "fit"] = /^\/datasets\/([^/]+)(?:\/(\w+))?$/.exec(path) ?? [];
   if (datasetId && isDatasetView(view)) {

@@ -2,7 +2,7 @@ import createClient, { type FetchResponse } from "openapi-fetch";
 import type { PlotlyFigure } from "./plotly";
 import type { components, operations, paths } from "./schema";
 
-type Schemas = components["schemas"];
+export type Schemas = components["schemas"];
 /** As the client types what it receives, with arrays in place of tuples. */
 type Received<Data> = NonNullable<
   FetchResponse<
@@ -105,7 +105,7 @@ export class ApiError extends Error {
 
 type Reply<Data> = Promise<{ data?: Data; error?: Schemas["Problem"]; response: Response }>;
 
-async function unwrap<Data>(reply: Reply<Data>) {
+export async function unwrap<Data>(reply: Reply<Data>) {
   const { data, error, response } = await reply.catch(() => {
     throw new ApiError("The server does not answer. Check that Latentia is still running.", 0);
   });
@@ -114,13 +114,13 @@ async function unwrap<Data>(reply: Reply<Data>) {
   throw new ApiError(error?.detail ?? `The server answered with error ${status}.`, status);
 }
 
-const { GET, POST, PUT, DELETE } = createClient<paths>();
-const at = <Path>(path: Path) => ({ params: { path } });
+export const { GET, POST, PUT, DELETE } = createClient<paths>();
+export const at = <Path>(path: Path) => ({ params: { path } });
 const asFile = { parseAs: "blob" } as const;
 
 // The schema describes a figure only as an object.
 const asFigure = (figure: object) => figure as PlotlyFigure;
-const asSections = (sections: Schemas["Section"][]) => sections as Section[];
+export const asSections = (sections: Schemas["Section"][]) => sections as Section[];
 
 export const api = {
   examples: () => unwrap(GET("/api/examples")),

@@ -12,6 +12,7 @@ import "./styles/matrices.css";
 import "./styles/panel.css";
 import "./styles/followups.css";
 import "./styles/export.css";
+import "./styles/lab.css";
 
 import { QueryClientProvider } from "@tanstack/preact-query";
 import { render } from "preact";

@@ -162,7 +162,7 @@ export const queries = {
     unchanging(["comparison report", id], () => api.comparisonReport(id)),
 };
 
-function unchanging<Data>(queryKey: unknown[], queryFn: () => Promise<Data>) {
+export function unchanging<Data>(queryKey: unknown[], queryFn: () => Promise<Data>) {
   return queryOptions({ queryKey, queryFn, staleTime: Infinity });
 }
 

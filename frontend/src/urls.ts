@@ -19,6 +19,11 @@ export const settingsUrl = ({ id, dataset_id, spec }: AnalysisSummary) =>
 export const analysisUrl = (id: string) => `/analyses/${id}`;
 export const modelUrl = (id: string, nClasses: number, topic?: ModelView) =>
   `${analysisUrl(id)}/models/${nClasses}${topic ? `/${topic}` : ""}`;
+export const LAB = { title: "Simulation lab", url: "/lab" };
+/** The form for a study, filled in from a built-in design or an earlier study. */
+export const designUrl = (from?: { built_in: string } | { study: string }) =>
+  `${LAB.url}/design${from ? `?${new URLSearchParams(from)}` : ""}`;
+export const studyUrl = (id: string) => `/studies/${id}`;
 export const comparisonUrl = (...ids: string[]) => `/comparisons/${ids.join("-")}`;
 export const pairUrl = (pair: ModelAddress[], topic?: Topic) =>
   ["/pairs", ...pair.map(({ id, n_classes }) => `${id}-${n_classes}`), topic]

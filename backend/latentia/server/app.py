@@ -2,7 +2,7 @@
 
 from asyncio import Semaphore
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from importlib.metadata import version
 from typing import Any
 
@@ -13,6 +13,7 @@ from latentia.server.folder import DataFolder
 from latentia.server.guard import Guard
 from latentia.server.pool import WorkerPool
 from latentia.server.problems import answer_errors
+from latentia.server.processes import TrialProcess
 from latentia.server.routes import (
     analyses,
     classes,
@@ -25,6 +26,7 @@ from latentia.server.routes import (
     reports,
     scores,
     session,
+    studies,
 )
 from latentia.server.schemas import Problem
 from latentia.server.settings import Settings
@@ -35,6 +37,7 @@ def create_app(folder: DataFolder, settings: Settings, hosts: set[str] | None) -
     app = _routes()
     app.state.folder = folder
     app.state.export_turns = Semaphore(EXPORTS_AT_ONCE)
+    app.state.trials, app.state.trial_turn = TrialProcess(), Semaphore(1)
     app.state.pool = WorkerPool(folder, settings.jobs, settings.workers, settings.scheduler)
     app.add_middleware(Guard, folder=folder, hosts=hosts, max_upload_mb=settings.max_upload_mb)
     answer_errors(app)
@@ -58,12 +61,12 @@ def _routes() -> FastAPI:
         lifespan=_run_workers,
     )
     fitting = session, datasets, analyses, followups, classes, comparisons, panels
-    for module in (*fitting, reports, downloads, scores, pages):
+    for module in (*fitting, reports, downloads, scores, studies, pages):
         app.include_router(module.router)
     return app
 
 
 @asynccontextmanager
 async def _run_workers(app: FastAPI) -> AsyncIterator[None]:
-    with app.state.pool.running():
+    with app.state.pool.running(), closing(app.state.trials):
         yield

@@ -1,4 +1,4 @@
-"""The data folder: one SQLite database, and one file for each data set."""
+"""The data folder: one SQLite database, a file for each data set, and a journal for each study."""
 
 import shutil
 import sqlite3
@@ -17,7 +17,7 @@ from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import sessionmaker
 
 from latentia.errors import InputError
-from latentia.server.tables import DatasetRow
+from latentia.server.tables import DatasetRow, StudyRow
 
 
 class DataFolder:
@@ -27,6 +27,7 @@ class DataFolder:
         self.path = path.expanduser().absolute()
         self._database = self.path / "latentia.sqlite"
         self._datasets = self.path / "datasets"
+        self._studies = self.path / "studies"
         self.engine = create_engine(
             URL.create("sqlite", database=str(self._database)),
             connect_args={"timeout": 30},
@@ -53,6 +54,19 @@ class DataFolder:
 
     def dataset_path(self, dataset_id: str) -> Path:
         return self._datasets / f"{dataset_id}.dataset"
+
+    def journal_path(self, study_id: str) -> Path:
+        """It shares a folder with its locks."""
+        return self._studies / study_id / "journal"
+
+    def remove_stray_journals(self) -> None:
+        """Those of deleted studies. They are listed first, so that a new one is never taken."""
+        folders = list(self._studies.iterdir())
+        with self.transaction() as db:
+            known = set(db.scalars(select(StudyRow.id)))
+        for folder in folders:
+            if folder.name not in known:
+                shutil.rmtree(folder, ignore_errors=True)
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
@@ -81,6 +95,7 @@ class DataFolder:
             with suppress(PermissionError):  # A mounted volume may belong to another account.
                 self.path.chmod(0o700)
         self._datasets.mkdir(mode=0o700, exist_ok=True)
+        self._studies.mkdir(mode=0o700, exist_ok=True)
         if not self._database.exists():
             self._database.touch(mode=0o600)  # SQLite gives its side files the same mode.
 
@@ -108,6 +123,7 @@ class DataFolder:
                 file.unlink()
         for scratch in self._datasets.glob("*.incoming"):
             shutil.rmtree(scratch, ignore_errors=True)
+        self.remove_stray_journals()
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

@@ -17,17 +17,19 @@ from latentia.analyses.results import ClassModel, FitResult
 from latentia.analyses.spec import Draws
 from latentia.server import tasks
 from latentia.server.folder import DataFolder
+from latentia.server.studies import Plan, Snapshot
 from latentia.server.tables import (
     FRESH,
     AnalysisRow,
     FollowupRow,
     JobKind,
     JobRow,
+    StudyRow,
     TestKind,
     tests_in,
 )
 
-Compute = partial[Any]  # a function of `tasks`, with all but its last two arguments
+Compute = partial[Any]  # a function for a worker, with all but its last two arguments
 _TESTS: tuple[TestKind, ...] = get_args(TestKind)
 
 
@@ -91,6 +93,12 @@ def _prepare_followup(db: Session, folder: DataFolder, job: JobRow) -> Compute:
     return partial(tasks.followup, data, analysis.result, followup.spec)
 
 
+def _prepare_study(db: Session, folder: DataFolder, job: JobRow) -> Compute:
+    study = db.get_one(StudyRow, job.subject_id)
+    data = folder.dataset_path(study.dataset_id) if study.dataset_id else None
+    return partial(Plan(study.design, study.truth, data).run, folder.journal_path(study.id))
+
+
 def _store_fit(db: Session, analysis_id: str, result: FitResult) -> None:
     analysis = update(AnalysisRow).filter_by(id=analysis_id)
     db.execute(analysis.values(result=result, revision=AnalysisRow.revision + 1))
@@ -110,6 +118,11 @@ def _store_followup(db: Session, followup_id: str, result: FollowupResult) -> No
     db.execute(update(FollowupRow).filter_by(id=followup_id).values(result=result))
 
 
+def _store_study(db: Session, study_id: str, snapshot: Snapshot) -> None:
+    study = update(StudyRow).filter_by(id=study_id)
+    db.execute(study.values(**vars(snapshot), n_done=snapshot.result.n_done))
+
+
 def _request_tests(db: Session, analysis_id: str) -> None:
     spec = db.scalars(select(AnalysisRow.spec).filter_by(id=analysis_id)).one()
     for kind, draws in tests_in(spec).items():
@@ -123,4 +136,5 @@ KINDS: dict[JobKind, Kind] = {
         partial(_prepare_test, tasks.bootstrap), _store_test, rank=1, quiet_seconds=0.5
     ),
     "blrt": Kind(partial(_prepare_test, tasks.blrt), _store_test, rank=2, quiet_seconds=0.5),
+    "study": Kind(_prepare_study, _store_study, rank=3, quiet_seconds=0.5),
 }

@@ -1,7 +1,6 @@
 """Warm worker processes, each fed from the queue by a thread of the server."""
 
 import logging
-import multiprocessing
 import threading
 import time
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ from latentia.server.folder import DataFolder
 from latentia.server.jobs import KINDS
 from latentia.server.queue import JobQueue, Lease
 from latentia.server.tables import JobRow
-from latentia.server.worker import READY, STOP, Failed, Finished, Task, Update, work
+from latentia.server.worker import READY, STOP, Failed, Finished, Task, Update, spawn
 
 log = logging.getLogger(__name__)
 
@@ -40,8 +39,9 @@ class WorkerPool:
         self, folder: DataFolder, n_processes: int, n_threads: int | None, scheduler: str | None
     ) -> None:
         self.queue = JobQueue(folder)
+        self._folder = folder
         self.reason_to_wait = _STARTING
-        self._n_threads, self._scheduler = n_threads, scheduler
+        self.n_threads, self._scheduler = n_threads, scheduler
         self._wake_ups = [threading.Event() for _ in range(n_processes)]
         self._closing = threading.Event()
 
@@ -69,7 +69,7 @@ class WorkerPool:
             wake_up.set()
 
     def progress_of(self, job: JobRow) -> Progress:
-        message = "Reading the data" if job.status == "running" else ""
+        message = "Reading the data" if job.status == "running" and job.kind != "study" else ""
         progress = job.progress or Progress(fraction=0, message=message)
         if job.status == "queued":
             reason = _AFTER if job.after_id else self.reason_to_wait
@@ -79,7 +79,7 @@ class WorkerPool:
     def _keep_worker(self, wake_up: threading.Event) -> None:
         while not self._closing.is_set():
             try:
-                with _spawn() as worker:
+                with spawn() as worker:
                     self._await_warm_up(worker)
                     self._feed(worker, wake_up)
             except _WorkerLostError:
@@ -112,6 +112,7 @@ class WorkerPool:
             try:
                 self._run(worker, lease)
                 self.wake()  # Jobs may have been waiting for this one.
+                self._folder.remove_stray_journals()  # A study may be deleted as it starts.
             except _WorkerLostError:
                 if not self._closing.is_set():
                     self.queue.record_crash(lease)
@@ -120,7 +121,7 @@ class WorkerPool:
 
     def _run(self, worker: Connection, lease: Lease) -> None:
         quiet_seconds = KINDS[lease.kind].quiet_seconds
-        _send(worker, Task(lease.compute, self._n_threads, self._scheduler, quiet_seconds))
+        _send(worker, Task(lease.compute, self.n_threads, self._scheduler, quiet_seconds))
         wanted = True
         while wanted and not self.queue.make_way(lease):
             match self._receive(worker):
@@ -157,18 +158,3 @@ def _send(worker: Connection, message: object) -> None:
         worker.send(message)
     except OSError as error:
         raise _WorkerLostError from error
-
-
-@contextmanager
-def _spawn() -> Iterator[Connection]:
-    context = multiprocessing.get_context("spawn")  # Forking a threaded server is unsafe.
-    ours, theirs = context.Pipe()
-    process = context.Process(target=work, args=[theirs], name="latentia-worker", daemon=True)
-    with theirs:  # Our copy must close, or the worker's death would go unnoticed.
-        process.start()
-    with ours:
-        try:
-            yield ours
-        finally:
-            process.kill()
-            process.join()

@@ -70,9 +70,9 @@ class JobQueue:
         """Put a resumable job back in the queue if quicker work waits. That costs no attempt."""
         if not (rank := KINDS[lease.kind].rank):
             return False
-        own = (JobRow.subject_id == lease.subject_id) & (rank > _RANK)
+        could_run = (JobRow.subject_id == lease.subject_id) | JobRow.subject_id.not_in(_BUSY)
         with self._transaction() as db:
-            if not db.scalar(_WAITING.where((_RANK == 0) | own).limit(1)):
+            if not db.scalar(_WAITING.where(rank > _RANK, could_run).limit(1)):
                 return False
             return _write(db, lease, None, status="queued", attempts=JobRow.attempts - 1)
 

@@ -33,6 +33,8 @@ from latentia.analyses.choice import Choice
 from latentia.analyses.findings import FollowupResult
 from latentia.analyses.followups.spec import FollowupSpec
 from latentia.analyses.results import FitResult, Progress
+from latentia.analyses.simulation.design import Design
+from latentia.analyses.simulation.results import Simulation
 from latentia.analyses.spec import Draws, FitSpec
 from latentia.api.kinds import AnyResult, AnySpec
 from latentia.data.codebook import Codebook
@@ -41,7 +43,7 @@ from latentia.data.reading import Reading
 
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
 TestKind = Literal["blrt", "bootstrap"]  # the jobs that can follow a fit
-JobKind = Literal["fit", TestKind, "followup"]
+JobKind = Literal["fit", TestKind, "followup", "study"]
 TokenKind = Literal["api", "link", "session"]
 
 UNFINISHED: list[Status] = ["queued", "running"]
@@ -138,7 +140,10 @@ class JobRow(Row):
     # One of these is its subject. Each has a key of its own, so that jobs go with their subjects.
     analysis_id: Mapped[str | None] = _belongs_to("analyses")
     followup_id: Mapped[str | None] = _belongs_to("followups")
-    subject_id: Mapped[str] = mapped_column(Computed("coalesce(analysis_id, followup_id)"))
+    study_id: Mapped[str | None] = _belongs_to("studies")
+    subject_id: Mapped[str] = mapped_column(
+        Computed("coalesce(analysis_id, followup_id, study_id)")
+    )
     after_id: Mapped[str | None] = _belongs_to("jobs")  # a job that must be done first
     kind: Mapped[JobKind] = mapped_column(Enum(*get_args(JobKind), length=16), default="fit")
     draws: Mapped[Draws | None] = mapped_column(JSON(none_as_null=True))
@@ -205,6 +210,29 @@ class FollowupRow(Row):
     job: Mapped[JobRow] = relationship(lazy="joined")
 
 
+class StudyRow(Row):
+    """Its replications are in a file: see `DataFolder.journal_path`."""
+
+    __tablename__ = "studies"
+
+    owner_id: Mapped[str] = _belongs_to("users")
+    # These four are set if the population is a fitted model.
+    dataset_id: Mapped[str | None] = _belongs_to("datasets")
+    analysis_id: Mapped[str | None] = mapped_column(
+        ForeignKey("analyses.id", ondelete="SET NULL"), index=True
+    )
+    n_classes: Mapped[int | None]
+    truth: Mapped[FitResult | None] = mapped_column(Document(AnyResult), deferred=True)
+    design: Mapped[Design] = mapped_column(Document(Design))
+    n_total: Mapped[int]
+    n_done: Mapped[int] = mapped_column(default=0)
+    seconds_left: Mapped[float | None]
+    result: Mapped[Simulation | None] = mapped_column(Document(Simulation), deferred=True)
+
+    job: Mapped[JobRow] = relationship(lazy="joined")
+    dataset_name: ClassVar[Mapped[str | None]]
+
+
 class DatasetRow(Row):
     """The answers themselves are in a file: see `DataFolder.dataset_path`."""
 
@@ -230,6 +258,9 @@ AnalysisRow.n_awaited = column_property(
     .where(_awaited.status.in_(UNFINISHED))
     .correlate(AnalysisRow)
     .scalar_subquery()
+)
+StudyRow.dataset_name = column_property(
+    select(DatasetRow.name).where(DatasetRow.id == StudyRow.dataset_id).scalar_subquery()
 )
 DatasetRow.n_analyses = column_property(
     select(func.count()).where(AnalysisRow.dataset_id == DatasetRow.id).scalar_subquery()

@@ -12,8 +12,8 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING, Any
@@ -57,6 +57,21 @@ class Failed:
 
 class _StoppedError(Exception):
     """The server no longer wants the task."""
+
+
+@contextmanager
+def spawn() -> Iterator[Connection]:
+    context = multiprocessing.get_context("spawn")  # Forking a threaded server is unsafe.
+    ours, theirs = context.Pipe()
+    process = context.Process(target=work, args=[theirs], name="latentia-worker", daemon=True)
+    with theirs:  # Our copy must close, or the worker's death would go unnoticed.
+        process.start()
+    with ours:
+        try:
+            yield ours
+        finally:
+            process.kill()
+            process.join()
 
 
 def attach_to_server() -> None:

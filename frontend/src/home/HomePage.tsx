@@ -10,7 +10,7 @@ import { ErrorNotice } from "../parts/Notice";
 import { Page, Simulated } from "../parts/Page";
 import { Unavailable } from "../parts/Unavailable";
 import { queries } from "../queries";
-import { analysisUrl, datasetUrl } from "../urls";
+import { analysisUrl, datasetUrl, LAB } from "../urls";
 import { DropZone } from "./DropZone";
 
 const EXAMPLE_PANEL: PanelSpec = { kind: "panel", classes: [1, 2, 3, 4, 5], stationary: true };
@@ -65,6 +65,14 @@ export function HomePage() {
           ))}
         </div>
       </section>
+
+      <a class="card example" href={LAB.url}>
+        <strong>{LAB.title}</strong>
+        <span class="muted">
+          Which fit index can you trust, and how many people do you need? Find out on simulated
+          samples.
+        </span>
+      </a>
 
       <section class="stack" aria-labelledby="datasets">
         <h2 id="datasets">Your data sets</h2>

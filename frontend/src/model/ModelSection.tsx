@@ -16,6 +16,7 @@ import { PairButton } from "../comparison/PairButton";
 import { TakeAway } from "../export/TakeAway";
 import { Followups } from "../followups/Followups";
 import { classCount, nouns } from "../format";
+import { ModelStudies } from "../lab/ModelStudies";
 import { Notice } from "../parts/Notice";
 import { queries } from "../queries";
 import { Sections } from "../report/Sections";
@@ -147,6 +148,7 @@ function OneModel(props: Props & { nClasses: number }) {
 function NextStep(props: { analysis: Analysis; nClasses: number; columns: Column[]; step: Step }) {
   const { analysis, step } = props;
   if (isFitting(analysis)) return <p class="empty">This opens once every model has been fitted.</p>;
+  if (step === "simulate") return <ModelStudies {...props} />;
   return step === "export" ? <TakeAway {...props} /> : <Followups {...props} kind={step} />;
 }
 

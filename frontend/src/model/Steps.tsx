@@ -17,6 +17,7 @@ export function Steps({ analysis, nClasses, view }: Props) {
     ["groups", "Groups", "Alike in each group?"],
     ["predictors", "Predictors", `Who is in which ${one}?`],
     ["outcomes", "Outcomes", "What follows from it?"],
+    ["simulate", "Simulate", "Which index can I trust?"],
     ["export", "Take it away", "Report and files"],
   ];
   const current = isStep(view) ? view : undefined;

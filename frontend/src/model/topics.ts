@@ -1,6 +1,6 @@
 import { isPanel, type Spec, type Topic } from "../api";
 
-const STEPS = ["groups", "predictors", "outcomes", "export"] as const;
+const STEPS = ["groups", "predictors", "outcomes", "simulate", "export"] as const;
 /** What can be done with a model once its evidence has been read. */
 export type Step = (typeof STEPS)[number];
 export type ModelView = Topic | Step;

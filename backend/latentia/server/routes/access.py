@@ -17,7 +17,8 @@ from latentia.errors import InputError
 from latentia.server.folder import DataFolder
 from latentia.server.followups import result_of
 from latentia.server.pool import WorkerPool
-from latentia.server.tables import AnalysisRow, DatasetRow, FollowupRow
+from latentia.server.processes import TrialProcess
+from latentia.server.tables import AnalysisRow, DatasetRow, FollowupRow, StudyRow
 
 Spec = TypeVar("Spec", bound=Edits)
 
@@ -46,9 +47,15 @@ async def _take_turn(request: Request) -> AsyncIterator[None]:
         yield
 
 
+async def _trials(request: Request) -> AsyncIterator[TrialProcess]:
+    async with request.app.state.trial_turn:
+        yield request.app.state.trials
+
+
 heavy = Depends(_take_turn, scope="function")
 Folder = Annotated[DataFolder, Depends(_folder)]
 Pool = Annotated[WorkerPool, Depends(_pool)]
+Trials = Annotated[TrialProcess, Depends(_trials, scope="function")]
 UserId = Annotated[str, Depends(_user_id)]
 
 
@@ -66,6 +73,13 @@ def visible_outlines(user_id: str) -> Select[AnalysisRow]:
     """Newest first, without their results."""
     query = visible_analyses(user_id).options(defer(AnalysisRow.result))
     return query.order_by(AnalysisRow.created_at.desc())
+
+
+def visible_studies(user_id: str) -> Select[StudyRow]:
+    """Without their results. A study of a fitted model is as private as its data."""
+    datasets = visible_datasets(user_id).with_only_columns(DatasetRow.id)
+    own = StudyRow.dataset_id.is_(None) & (StudyRow.owner_id == user_id)
+    return select(StudyRow).where(own | StudyRow.dataset_id.in_(datasets))
 
 
 def find_dataset(folder: Folder, user_id: UserId, id: str) -> DatasetRow:
@@ -93,6 +107,14 @@ def find_followup(folder: Folder, user_id: UserId, id: str, followup_id: str) ->
         if row := db.scalar(query):
             return row
     raise HTTPException(404, f"There is no follow-up '{followup_id}'. It may have been deleted.")
+
+
+def find_study(folder: Folder, user_id: UserId, id: str) -> StudyRow:
+    return _find_study(folder, visible_studies(user_id).options(undefer(StudyRow.result)), id)
+
+
+def find_study_outline(folder: Folder, user_id: UserId, id: str) -> StudyRow:
+    return _find_study(folder, visible_studies(user_id), id)
 
 
 def list_followups(folder: DataFolder, analysis: AnalysisRow, results: bool) -> list[FollowupRow]:
@@ -150,10 +172,19 @@ def _find(folder: DataFolder, analyses: Select[AnalysisRow], id: str) -> Analysi
     raise HTTPException(404, f"There is no analysis '{id}'. It may have been deleted.")
 
 
+def _find_study(folder: DataFolder, studies: Select[StudyRow], id: str) -> StudyRow:
+    with folder.transaction() as db:
+        if row := db.scalar(studies.where(StudyRow.id == id)):
+            return row
+    raise HTTPException(404, f"There is no study '{id}'. It may have been deleted.")
+
+
 FoundDataset = Annotated[DatasetRow, Depends(find_dataset)]
 FoundAnalysis = Annotated[AnalysisRow, Depends(find_analysis)]
 FoundOutline = Annotated[AnalysisRow, Depends(find_outline)]
 FoundFollowup = Annotated[FollowupRow, Depends(find_followup)]
+FoundStudy = Annotated[StudyRow, Depends(find_study)]
+FoundStudyOutline = Annotated[StudyRow, Depends(find_study_outline)]
 
 
 def find_result(analysis: FoundAnalysis) -> FitResult:

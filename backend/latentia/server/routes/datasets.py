@@ -141,7 +141,8 @@ def get_flow(folder: Folder, dataset: FoundDataset, body: NewSelection) -> Datas
 
 @router.delete("/datasets/{id}", status_code=204)
 def delete_dataset(folder: Folder, dataset: FoundDataset) -> None:
-    """Remove a data set with all its analyses, and stop those that are running."""
+    """Remove a data set with all its analyses and studies, and stop those that are running."""
     with folder.transaction() as db:
         db.execute(delete(DatasetRow).where(DatasetRow.id == dataset.id))
     folder.dataset_path(dataset.id).unlink(missing_ok=True)
+    folder.remove_stray_journals()

@@ -1,4 +1,4 @@
-"""Users, tokens, data sets, analyses, follow-ups and jobs."""
+"""Users, tokens, data sets, analyses, follow-ups, studies and jobs."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -58,14 +58,29 @@ def upgrade() -> None:
         sa.Column("spec", sa.Text, nullable=False),
         sa.Column("result", sa.Text),
     )
+    origin = sa.ForeignKey("analyses.id", ondelete="SET NULL")
+    _create(
+        "studies",
+        _belongs_to("owner_id", "users"),
+        _belongs_to("dataset_id", "datasets", nullable=True),
+        sa.Column("analysis_id", sa.String, origin, index=True),
+        sa.Column("n_classes", sa.Integer),
+        sa.Column("design", sa.Text, nullable=False),
+        sa.Column("n_total", sa.Integer, nullable=False),
+        sa.Column("n_done", sa.Integer, nullable=False),
+        sa.Column("seconds_left", sa.Double),
+        sa.Column("truth", sa.Text),
+        sa.Column("result", sa.Text),
+    )
     _create(
         "jobs",
         _belongs_to("analysis_id", "analyses", nullable=True),
         _belongs_to("followup_id", "followups", nullable=True),
+        _belongs_to("study_id", "studies", nullable=True),
         sa.Column(
             "subject_id",
             sa.String,
-            sa.Computed("coalesce(analysis_id, followup_id)"),
+            sa.Computed("coalesce(analysis_id, followup_id, study_id)"),
             nullable=False,
         ),
         _belongs_to("after_id", "jobs", nullable=True),

@@ -1,0 +1,163 @@
+"""Studies as jobs, with real processes."""
+
+import io
+import sys
+
+import pandas as pd
+import psutil
+import pytest
+
+from latentia.analyses.simulation.design import Design
+from latentia.analyses.simulation.run import run_study
+from latentia.analyses.simulation.study import Study
+from latentia.server.folder import DataFolder
+from latentia.server.tables import JobRow
+from tests.conftest import Server, wait_until
+from tests.server.support import (
+    await_status,
+    follow,
+    is_gone,
+    refusal,
+    start,
+    upload,
+    workers,
+)
+
+DESIGN = {
+    "responses": [{"copies": 5, "probabilities": [[0.85, 0.15], [0.2, 0.8]]}],
+    "class_shares": [0.6, 0.4],
+    "n": [100, 200],
+    "classes": [1, 2],
+    "starts": 4,
+    "criteria": ["aic", "bic"],
+    "replications": 5,
+}
+ENDLESS = {"design": DESIGN, "overrides": {"replications": 100_000}}
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server"), "--jobs=1", "--workers=1").running() as running:
+        yield running
+
+
+def start_study(server, body):
+    response = server.api.post("/api/studies", json=body)
+    assert response.status_code == 201, response.text
+    return f"/api/studies/{response.json()['id']}"
+
+
+def await_more_than(server, study, n_done):
+    return follow(server, f"{study}/status", lambda status: status["n_done"] > n_done)["n_done"]
+
+
+def journal_of(server, study):
+    return server.data_dir / "studies" / study.rpartition("/")[2] / "journal"
+
+
+def replications(server, study):
+    return pd.read_csv(io.BytesIO(server.api.get(f"{study}/replications.csv").content))
+
+
+def busy_worker(server):
+    """With the process that it has started for a study."""
+    [worker] = [each for each in workers(server) if each.children()]
+    return worker, *worker.children()
+
+
+def test_a_study_gives_what_python_gives(server, tmp_path):
+    estimate = server.api.post("/api/studies/estimate", json={"design": DESIGN}).json()
+    assert (estimate["n_total"], estimate["n_models"]) == (10, 20)
+    assert estimate["seconds"] > 0
+
+    study = start_study(server, {"design": DESIGN})
+    found = await_status(server, study)["result"]
+    expected = run_study(Study(Design(**DESIGN)), tmp_path / "journal", 1).model_dump(mode="json")
+    assert found | {"seconds": 0} == expected | {"seconds": 0}
+    assert server.api.get(f"{study}/sections").json()[0]["table"]["title"] == "Verdict"
+    assert "n = 100" in refusal(server.api.get(f"{study}/sections?condition=x"), 422)
+    assert len(replications(server, study)) == 20
+    assert server.api.post(f"{study}/resume").json()["status"] == "done"
+
+    assert server.api.delete(study).status_code == 204
+    refusal(server.api.get(study), 404)
+    assert not journal_of(server, study).parent.exists()
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ({}, "exactly one"),
+        ({"built_in": "design.json"}, "padgett-tipton"),
+        ({"built_in": "padgett-tipton", "overrides": {"n": 3}}, "'n' cannot be 3"),
+        ({"built_in": "padgett-tipton", "overrides": {"size": 3}}, "'size' is not a known"),
+        ({"design": DESIGN | {"class_shares": [0.5, 0.2]}}, "'design.class_shares'"),
+        ({"design": DESIGN | {"classes": [3, 4]}}, "Widen 'classes'"),
+        ({"design": {}}, "needs one population"),
+    ],
+)
+def test_a_bad_design_is_refused(server, body, words):
+    for route in ("/api/studies", "/api/studies/estimate"):
+        assert words in refusal(server.api.post(route, json=body), 422)
+
+
+def test_a_study_of_a_model_outlives_its_analysis_and_goes_with_its_data(server):
+    dataset_id = upload(server)
+    analysis = await_status(server, start(server, dataset_id))
+    model = {"analysis_id": analysis["id"], "n_classes": 2, "question": "trust"}
+    refusal(server.api.post("/api/studies", json={"model": model | {"n_classes": 7}}), 422)
+    study = start_study(server, {"model": model, "overrides": {"replications": 3}})
+    [listed] = server.api.get("/api/studies", params={"analysis_id": analysis["id"]}).json()
+    assert listed["dataset_name"] == "survey.csv"
+
+    server.api.delete(f"/api/analyses/{analysis['id']}")
+    result = await_status(server, study)["result"]
+    assert (result["true_classes"], result["design"]["n"], result["n_done"]) == (2, [300], 3)
+    server.api.delete(f"/api/datasets/{dataset_id}")
+    refusal(server.api.get(study), 404)
+    assert not journal_of(server, study).parent.exists()
+
+
+def test_studies_make_way_for_a_fit_at_no_cost(server):
+    studies = [start_study(server, ENDLESS) for _ in range(2)]
+    n_done = await_more_than(server, studies[0], 0)
+    worker, helper = busy_worker(server)
+    if sys.platform != "win32":
+        assert helper.nice() > worker.nice() == psutil.Process().nice()
+    refusal(server.api.get(f"{studies[1]}/replications.csv"), 409)
+
+    await_status(server, start(server, upload(server)))
+    assert is_gone(helper)
+    await_more_than(server, studies[0], n_done)
+    with DataFolder(server.data_dir) as folder, folder.transaction() as db:
+        assert db.query(JobRow).filter_by(status="running").one().attempts == 1
+    for study in studies:
+        server.api.delete(study)
+    wait_until(lambda: not worker.children() and not any((server.data_dir / "studies").iterdir()))
+
+
+def test_a_study_goes_on_after_any_interruption_and_leaves_no_process(server):
+    def cancel_and_resume(worker, helper):
+        assert server.api.post(f"{study}/cancel").json()["status"] == "cancelled"
+        server.api.post(f"{study}/resume")
+
+    study = start_study(server, ENDLESS)
+    await_more_than(server, study, 0)
+    for interrupt in (
+        cancel_and_resume,
+        lambda worker, helper: worker.kill(),
+        lambda worker, helper: helper.kill(),
+        lambda worker, helper: server.restart(),
+    ):
+        worker, helper = busy_worker(server)
+        before = journal_of(server, study).read_bytes().rpartition(b"\n")[0]
+        interrupt(worker, helper)
+        wait_until(lambda helper=helper: is_gone(helper))
+        await_more_than(server, study, journal_of(server, study).read_bytes().count(b"\n"))
+        # Each line has the time that it took, so one that was run again would differ.
+        assert journal_of(server, study).read_bytes().startswith(before)
+
+    rows = replications(server, study)
+    assert not rows.duplicated(["condition", "replication", "n_classes"]).any()
+    assert len(rows) > 2 * before.count(b"\n")
+    server.api.delete(study)
