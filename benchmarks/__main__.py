@@ -18,6 +18,7 @@ from benchmarks.covariates import covariates
 from benchmarks.panels import panels, waves
 from benchmarks.peers import CLASSES, PEERS, bootstrap_seconds
 from benchmarks.reading import reading
+from benchmarks.studies import studies
 from benchmarks.timing import median_seconds
 from latentia.analyses.blrt import run_blrt
 from latentia.analyses.fit import run_fit
@@ -138,6 +139,7 @@ PARTS = {
         panels,
         waves,
         covariates,
+        studies,
         workers,
         rows,
         reading,

@@ -110,9 +110,11 @@ def test_a_stopped_study_goes_on(run, way):
     ) as process:
         assert any("of 150 data sets" in text for text in process.stderr)
         workers = psutil.Process(process.pid).children(recursive=True)
-        os.killpg(process.pid, way)  # as a terminal or a batch system does
+        # A terminal interrupts the whole group. A crash ends only the parent.
+        (os.killpg if way == signal.SIGINT else os.kill)(process.pid, way)
         said = process.communicate(timeout=60)[1]  # It ends once no worker holds the pipe.
     assert len(workers) >= 2
+    assert "Traceback" not in said
     assert process.returncode == (130 if way == signal.SIGINT else -way)
     assert ("run the same command" in said) == (way == signal.SIGINT)
     kept = Path("kept").read_bytes()

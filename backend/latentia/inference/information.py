@@ -8,7 +8,7 @@ from scipy.linalg.lapack import dpstrf, dtrtri
 from scipy.sparse import csr_array
 
 from latentia.engine.derivatives import Point
-from latentia.engine.lanes import Floats
+from latentia.engine.lanes import Floats, Integers
 from latentia.engine.patterns import CHUNK_CELLS
 
 MAX_PARAMETERS = 3000  # the work grows with their cube, and the memory with their square
@@ -24,22 +24,26 @@ class Sampling(NamedTuple):
 class Split(NamedTuple):
     """The directions in which a symmetric matrix is positive, and the others."""
 
-    root: Floats  # [direction, rank]: times its transpose, it is the matrix
     whitener: Floats  # [direction, rank]: along these the matrix is the identity
     null: Floats  # [direction, the rest]
 
 
-def split(matrix: Floats, tolerance: float) -> Split:
-    if not matrix.size:
-        return Split(matrix, matrix, matrix)
+def pivoted_root(matrix: Floats, tolerance: float) -> tuple[Floats, Integers]:
+    """A triangle [direction, rank]. With its rows in the given order, it is the matrix's root."""
     factor, pivots, rank, _ = dpstrf(matrix, tol=tolerance, lower=True)
     rank = rank if matrix.diagonal().max(initial=0) > tolerance else 0  # LAPACK spares one pivot
-    root, back = np.tril(factor[:, :rank]), np.argsort(pivots)
+    return np.tril(factor[:, :rank]), np.argsort(pivots)
+
+
+def split(matrix: Floats, tolerance: float) -> Split:
+    if not matrix.size:
+        return Split(matrix, matrix)
+    root, back = pivoted_root(matrix, tolerance)
     whitener = np.zeros_like(root)
-    if rank:
+    if rank := root.shape[1]:
         whitener[:rank] = dtrtri(root[:rank], lower=True)[0].T
     null = np.eye(len(root), len(root) - rank, -rank) - whitener @ root[rank:].T
-    return Split(root[back], whitener[back], null[back])
+    return Split(whitener[back], null[back])
 
 
 class Information:
@@ -48,7 +52,7 @@ class Information:
     def __init__(self, point: Point, sampling: Sampling, check: Callable[[], None]) -> None:
         self.point, self.sampling = point, sampling
         weights = point.counts
-        reweighted = not np.array_equal(sampling.squared_weights, weights)
+        self.is_weighted = reweighted = not np.array_equal(sampling.squared_weights, weights)
         complete, spread, products, meat = np.zeros((4, point.n_directions, point.n_directions))
         for patterns in point.chunks():
             check()
@@ -63,9 +67,9 @@ class Information:
                 meat += totals @ totals.T
         self.meat = meat if reweighted or sampling.clusters is not None else products
 
-        _, inside, self.dropped = split(complete, BOUNDARY)  # on a boundary, or redundant
+        inside, self.dropped = split(complete, BOUNDARY)  # on a boundary, or redundant
         self.observed: Floats = complete - spread + products
-        _, curved, flat = split(inside.T @ self.observed @ inside, FLAT)
+        curved, flat = split(inside.T @ self.observed @ inside, FLAT)
         self.flat, whitener = inside @ flat, inside @ curved
         self.inverse = inverse = whitener @ whitener.T
         ratio = inverse @ self.meat

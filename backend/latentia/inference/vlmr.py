@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from latentia.engine.lanes import Floats
-from latentia.inference.information import Information, cluster_totals, split
+from latentia.inference.information import Information, cluster_totals, pivoted_root
 
 
 class Reference(NamedTuple):
@@ -25,10 +25,12 @@ def reference(larger: Information, smaller: Information, check: Callable[[], Non
     joint = np.block([[larger.meat, cross], [cross.T, smaller.meat]])
     # M = R R' makes the problem symmetric, which is several times quicker.
     scale = np.sqrt(joint.diagonal() + 1e-30)
-    root = scale[:, None] * split(joint / scale / scale[:, None], 1e-12).root
+    triangle, order = pivoted_root(joint / scale / scale[:, None], 1e-12)
+    root = scale[:, None] * triangle[order]
     upper, lower = root[:q], root[q:]
     matrix = upper.T @ larger.covariance @ upper - lower.T @ smaller.covariance @ lower
-    if np.abs(root @ root.T - joint).max() > 1e-8 * joint.max():
+    is_simple = not larger.is_weighted and larger.sampling.clusters is None
+    if not is_simple and np.abs(root @ root.T - joint).max() > 1e-8 * joint.max():
         # Weights enter the cross products unsquared, so M need not have a root.
         sides = joint[:, :q] @ larger.covariance, -joint[:, q:] @ smaller.covariance
         weights = np.linalg.eigvals(np.hstack(sides)).real

@@ -27,7 +27,9 @@ class Rate(Cell):
 class Convergence(Cell):
     """The lists have a share for each of the design's `classes`."""
 
-    all_converged: float = Field(description="The share in which every model converged.")
+    all_converged: float = Field(
+        description="The share in which every model converged or was skipped."
+    )
     converged: list[float]
     replicated: list[float] = Field(description="Two or more starts reached the best value.")
     flagged: list[float] = Field(description="Found unusable, so that no index could choose it.")

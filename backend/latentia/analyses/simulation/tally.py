@@ -38,7 +38,7 @@ class Sums:
     def add(self, outcome: Outcome) -> None:
         models, fewest = outcome.models, self.design.classes[0]
         self.n += 1
-        self.n_converged += all(model.converged for model in models)
+        self.n_converged += all(model.converged or model.flag == "skipped" for model in models)
         self.n_failed += outcome.failure is not None
         self.first_failure = self.first_failure or outcome.failure
         for counts, pick in zip(self.picks, outcome.picks, strict=True):

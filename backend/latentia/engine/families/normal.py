@@ -6,17 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from latentia.engine.chunk import Chunk
-from latentia.engine.compiler import kernel
+from latentia.engine.compiler import inline_kernel, kernel
 from latentia.engine.families import Derivatives
 from latentia.engine.families.continuous import COLLAPSED, Continuous
 from latentia.engine.lane_math import LN_2PI, fill, log
-from latentia.engine.lanes import Floats, Integers, Lanes, lane_array, lanes, spread, where
+from latentia.engine.lanes import Floats, Integers, Lanes, Mask, lane_array, lanes, spread, where
 from latentia.engine.parameter_map import Block, Cells
 
 
 class Arrays(NamedTuple):
     block: Block
     values: Floats  # [item, pattern]
+    complete: Mask  # [item]: whether everyone answered it
     terms: Floats  # [item, class, 2, lane]: the log-density is terms[0] + terms[1] * deviation**2
     moments: Floats  # [item, class, 3, lane]: sums of the deviation to the powers 0, 1 and 2
 
@@ -27,6 +28,7 @@ class Normal(Continuous):
     ) -> None:
         super().__init__(values, counts, equal_variances, scales)
         self.variance_rows = self.n_items + np.arange(self.n_items)
+        self.complete = ~np.isnan(self.standard).any(axis=1)
         self.n_rows = 2 * self.n_items
         self.cost = 6 * self.n_items
 
@@ -39,7 +41,9 @@ class Normal(Continuous):
 
     def arrays(self, block: Block) -> Arrays:
         shape = self.n_items, block.parameter.shape[1]
-        return Arrays(block, self.standard, lane_array(*shape, 2), lane_array(*shape, 3))
+        return Arrays(
+            block, self.standard, self.complete, lane_array(*shape, 2), lane_array(*shape, 3)
+        )
 
     @property
     def spread_units(self) -> Floats:
@@ -91,6 +95,12 @@ def prepare(family: Arrays) -> Lanes:
     return fault
 
 
+@inline_kernel
+def _if_answered(value: float, x: Lanes) -> Lanes:
+    """A missing answer is NaN, which fails any comparison. A branch would often be mispredicted."""
+    return where(spread(value) < math.inf, x, 0.0)
+
+
 @kernel
 def score(family: Arrays, chunk: Chunk, first: int, size: int) -> None:
     theta, terms, logs = lanes(family.block.theta), lanes(family.terms), lanes(chunk.log_density)
@@ -98,14 +108,11 @@ def score(family: Arrays, chunk: Chunk, first: int, size: int) -> None:
     for k in range(n_classes):
         for item in range(n_items):
             mean, constant, factor = theta[item, k], terms[item, k, 0], terms[item, k, 1]
+            complete = family.complete[item]
             for p in range(size):
-                deviation = family.values[item, np.uint64(first + p)] - mean
-                total = logs[p, k]
-                # A missing answer is NaN, which fails any comparison.
-                answered = deviation < math.inf
-                logs[p, k] = where(
-                    answered, total + constant + factor * deviation * deviation, total
-                )
+                value = family.values[item, np.uint64(first + p)]
+                term = constant + factor * (value - mean) * (value - mean)
+                logs[p, k] += term if complete else _if_answered(value, term)
 
 
 @kernel
@@ -117,13 +124,15 @@ def count(family: Arrays, chunk: Chunk, first: int, size: int) -> None:
         for item in range(n_items):
             mean = theta[item, k]
             people, sums, squares = spread(0.0), spread(0.0), spread(0.0)
+            complete = family.complete[item]
             for p in range(size):
-                deviation = family.values[item, np.uint64(first + p)] - mean
-                answered = deviation < math.inf
-                weighted = expected[p, k] * deviation
-                people += where(answered, expected[p, k], 0.0)
-                sums += where(answered, weighted, 0.0)
-                squares += where(answered, weighted * deviation, 0.0)
+                value = family.values[item, np.uint64(first + p)]
+                weight, deviation = expected[p, k], value - mean
+                if not complete:
+                    weight, deviation = _if_answered(value, weight), _if_answered(value, deviation)
+                people += weight
+                sums += weight * deviation
+                squares += weight * deviation * deviation
             moments[item, k, 0] += people
             moments[item, k, 1] += sums
             moments[item, k, 2] += squares

@@ -121,7 +121,7 @@ def _facets(grid: Grid, name: str, panels: list[Panel], scale: Scale, n_columns:
         layout["annotations"].append(paper_note(inert(panel.title, 96 // n_columns, 2), **place))
         ends = {"xref": f"{x} domain", "x0": 0, "x1": 1, "yref": y, "y0": ENOUGH, "y1": ENOUGH}
         line = {"color": MUTED, "width": 1.2, "dash": "dot"}
-        layout["shapes"].append({"type": "line", "layer": "between", "line": line, **ends})
+        layout["shapes"].append({"type": "line", "layer": "above", "line": line, **ends})
         for j, (treat, rates) in enumerate(panel.rates.items()):
             aside = (j - (len(panel.rates) - 1) / 2) * 0.12 * spacing
             trace = _trace(treat, rates, scale, aside)
