@@ -38,4 +38,5 @@ def page(browser, server):
         page.goto(server.new_link())
         yield page
     assert errors == []
-    assert [url for url in requests if not url.startswith(f"{server.url}/")] == []
+    own = f"{server.url}/", f"blob:{server.url}/"  # a blob is made in the page itself
+    assert [url for url in requests if not url.startswith(own)] == []

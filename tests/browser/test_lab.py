@@ -27,6 +27,8 @@ def test_a_study_is_designed_watched_cancelled_and_resumed(page):
     expect(page.get_by_role("region", name="Verdict")).to_contain_text("has 2 classes")
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("This study was cancelled")).to_be_visible()
+    expect(page.locator(".js-plotly-plot .shapelayer path").first).to_be_attached()
+    expect(page.get_by_role("alert")).to_have_count(0)
     with page.expect_download() as download:
         page.get_by_role("link", name="Replications (CSV)").click()
     assert ".8/.2" in download.value.path().read_text()

@@ -151,6 +151,8 @@ def test_stored_edits_apply_once_whenever_they_were_made(server, dataset_id, fit
     assert means(answer(server, later, spec)) == pytest.approx(6 - plain)
     store({"valid": ["1"]})
     assert means(answer(server, later, spec)) == pytest.approx(plain)
+    store()
+    assert means(answer(server, later, spec)) == pytest.approx(plain)
 
 
 def test_a_follow_up_waits_for_the_fit_and_stops_with_it(server, dataset_id):

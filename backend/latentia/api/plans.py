@@ -2,7 +2,7 @@
 
 from latentia.analyses.followups.cases import collect_cases, variables_of
 from latentia.analyses.followups.run import with_method
-from latentia.analyses.followups.spec import FollowupSpec, GroupsSpec, PredictorsSpec, WithVariables
+from latentia.analyses.followups.spec import FollowupSpec, GroupsSpec, PredictorsSpec
 from latentia.analyses.kinds import sample_of
 from latentia.analyses.spec import FitSpec
 from latentia.api.archive import Archive
@@ -33,8 +33,7 @@ def check_followup(dataset: Dataset, analysis: FitSpec, spec: FollowupSpec) -> N
     if isinstance(spec, PredictorsSpec):
         collect_cases(dataset, sample, with_method(analysis, spec))
     elif isinstance(spec, GroupsSpec):
-        reading = WithVariables(n_classes=1, recode=spec.recode, categorical=[spec.group])
-        variables_of(dataset, sample, reading, [spec.group]).read("the group", [spec.group])
+        variables_of(dataset, sample, spec.reading, [spec.group]).read("the group", [spec.group])
         items = [item.name for item in sample.items]
         if strays := [name for name in spec.free_items if " ".join(name.split()) not in items]:
             raise InputError(f"'free_items' names {listing(strays)}. List only items of the model.")

@@ -1,6 +1,7 @@
 """Changes to a codebook, as data that can be saved and used again on the next export."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -47,6 +48,17 @@ class Edits(BaseModel):
         "'at most 65'. Other rows are left out.",
     )
 
+    def without(self, names: Iterable[str]) -> Self:
+        """Less its changes to these columns. Its filters stay."""
+        gone = set(map(exact_name, names))
+
+        def others(columns: list[str]) -> list[str]:
+            return [name for name in columns if exact_name(name) not in gone]
+
+        recode = [each.model_copy(update={"columns": others(each.columns)}) for each in self.recode]
+        marks = {"decimal": others(self.decimal), "thousands": others(self.thousands)}
+        return self.model_copy(update=marks | {"recode": [r for r in recode if r.columns]})
+
 
 class SavedCodebook(Edits):
     """What a codebook file holds."""
@@ -59,3 +71,7 @@ class SavedCodebook(Edits):
 def edits_of(whole: Edits) -> Edits:
     """Without the rest of a selection or a saved codebook."""
     return Edits(**{name: getattr(whole, name) for name in Edits.model_fields})
+
+
+def exact_name(name: str) -> str:
+    return " ".join(name.split())

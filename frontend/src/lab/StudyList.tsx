@@ -33,5 +33,5 @@ export function StudyList({ studies }: { studies: Study[] }) {
 
 export function describe({ n_total, n_classes, dataset_name }: Study) {
   const samples = count(n_total, "simulated data set");
-  return n_classes ? `${samples} from the ${n_classes}-class model of ${dataset_name}` : samples;
+  return n_classes ? `${samples} from a model of ${dataset_name} (K = ${n_classes})` : samples;
 }

@@ -82,8 +82,9 @@ def variables_of(
     participants = find_participants(
         dataset := split_columns(dataset, sample.spec), sample.spec, sample.responses
     )
+    earlier = sample.spec.without(spec.forget)
     edits = {
-        option: getattr(sample.spec, option) + getattr(spec, option)
+        option: getattr(earlier, option) + getattr(spec, option)
         for option in ("decimal", "thousands", "recode")
     }
     selection = sample.spec.model_copy(update=edits)

@@ -17,7 +17,7 @@ from latentia.analyses.followups.one_wave import (
     one_wave_panel,
     unrestricted,
 )
-from latentia.analyses.followups.spec import GroupsSpec, WithVariables
+from latentia.analyses.followups.spec import GroupsSpec
 from latentia.analyses.panel.results import Group
 from latentia.analyses.panel.sample import MAX_DENSITIES
 from latentia.analyses.panel.support import without_idle
@@ -55,8 +55,7 @@ class GroupSample(Sample):
 
     def _collect(self, dataset: Dataset) -> Responses:
         spec, old = self.question, self.whole.responses
-        reading = WithVariables(n_classes=1, recode=spec.recode, categorical=[spec.group])
-        reader = variables_of(dataset, self.whole, reading, [spec.group])
+        reader = variables_of(dataset, self.whole, spec.reading, [spec.group])
         [column], everyone = reader.read("the group", [spec.group]), reader.participants
         codes = column.values[:, 0]
         present = np.unique(codes[~np.isnan(codes) & (everyone.weight > 0)]).astype(np.int64)

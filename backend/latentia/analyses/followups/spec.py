@@ -25,6 +25,9 @@ class Followup(BaseModel):
     recode: list[Recode] = Field(
         default=[], description="Changes to the columns that it adds, after the analysis's own."
     )
+    forget: list[str] = Field(
+        default=[], description="Columns to read without the analysis's own changes to them."
+    )
 
 
 class WithVariables(Followup):
@@ -102,6 +105,12 @@ class GroupsSpec(Followup):
     free_items: list[str] = Field(
         default=[], description="Items that may differ between groups when shares are compared."
     )
+
+    @property
+    def reading(self) -> WithVariables:
+        """How to read the group column."""
+        edits = {name: getattr(self, name) for name in Followup.model_fields}
+        return WithVariables(**edits, categorical=[self.group])
 
 
 FollowupSpec = Annotated[PredictorsSpec | OutcomesSpec | GroupsSpec, Field(discriminator="kind")]
