@@ -28,7 +28,7 @@ class Normal(Continuous):
     ) -> None:
         super().__init__(values, counts, equal_variances, scales)
         self.variance_rows = self.n_items + np.arange(self.n_items)
-        self.complete = ~np.isnan(self.standard).any(axis=1)
+        self.complete = np.asarray(~np.isnan(self.standard).any(axis=1))
         self.n_rows = 2 * self.n_items
         self.cost = 6 * self.n_items
 
