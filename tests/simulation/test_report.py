@@ -9,7 +9,7 @@ import pytest
 from latentia.analyses.simulation.design import Design
 from latentia.analyses.simulation.run import run_study
 from latentia.analyses.simulation.study import Study
-from latentia.analyses.simulation.tally import Tally
+from latentia.analyses.simulation.tally import Tally, wilson
 from latentia.report.simulation import (
     replication_csv,
     replications,
@@ -17,7 +17,7 @@ from latentia.report.simulation import (
     simulation_sections,
     simulation_tables,
 )
-from latentia.report.simulation.grid import format_interval, format_rate
+from latentia.report.simulation.grid import ENOUGH, format_interval, format_rate
 
 CLEAR = {"copies": 5, "probabilities": [[0.8, 0.1, 0.1], [0.1, 0.1, 0.8]]}
 RARE = {"probabilities": [[0.97, 0.03], [0.97, 0.03]]}
@@ -95,6 +95,7 @@ def test_failures_are_in_the_verdict_and_the_table(crossed):
     whole = crossed[2]
     tables, n_failed = simulation_tables(whole), sum(c.n_failed for c in whole.convergence)
     assert f"failed {n_failed} times" in tables["verdict"].note
+    assert "same answer" in tables["verdict"].note
     failed = [cell for row in tables["convergence"].rows for cell in row.cells[-2:]]
     assert sum(int(cell.text) for cell in failed) == n_failed
     assert any("same answer" in cell.note for cell in failed)
@@ -126,7 +127,7 @@ def with_rates(simulation, **shares):
 
 
 def test_a_size_is_enough_only_if_every_larger_one_is(tmp_path):
-    found = run_study(study_of(n=[400, 50, 100, 200]), tmp_path / "journal", 1)
+    found = run_study(study_of(n=[400, 50, 100, 200], replications=16), tmp_path / "journal", 1)
     tables = with_rates(found, aic=[0.7, 0.9, 0.9, 0.9], bic=[1, 0.9, 0.79, 0.8])
     assert texts(tables["people-needed"]) == [["categorical", "–", "200"]]
     assert "by BIC from 200 people. Where AIC falls short" in tables["verdict"].note
@@ -134,14 +135,23 @@ def test_a_size_is_enough_only_if_every_larger_one_is(tmp_path):
 
 
 def test_the_verdict_names_the_index_to_trust(tmp_path):
-    found = run_study(study_of(), tmp_path / "journal", 1)
-    assert "could move a rate" in simulation_tables(found)["verdict"].note
+    early = run_study(study_of(replications=15), tmp_path / "journal", 1)
+    assert early.rates[1].correct == 1
+    assert simulation_tables(early)["verdict"].note == (
+        "The population has 2 classes. It takes at least 16 replications to judge an index."
+    )
+    assert wilson(15, 15)[0] < ENOUGH < wilson(16, 16)[0]
+    found = run_study(study_of(replications=16), tmp_path / "journal", 1)
     verdict = with_rates(found, aic=[0.9], bic=[0.25])["verdict"]
     assert verdict.note == (
         "The population has 2 classes. Trust AIC: it finds that number 90.0% of the time. "
         "Where BIC falls short, the usual result is too few classes."
     )
     assert texts(verdict)[1] == ["BIC", "25.0%", "75.0%", "0.0%", "0.0%"]
+    found.rates[0].lower = 0.7
+    doubtful = simulation_tables(found)["verdict"].note
+    assert "So far AIC may do" in doubtful
+    assert "For AIC, more replications could move a rate" in doubtful
     assert "No index finds" in with_rates(found, aic=[0.5])["verdict"].note
 
 

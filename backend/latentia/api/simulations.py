@@ -13,6 +13,7 @@ from pydantic import PrivateAttr
 from latentia.analyses.cluster import using_cluster
 from latentia.analyses.fit import COMPILING, is_compiled
 from latentia.analyses.simulation.design import Design as Design
+from latentia.analyses.simulation.design import format_shares
 from latentia.analyses.simulation.journal import open_journal
 from latentia.analyses.simulation.population import Origin
 from latentia.analyses.simulation.results import Cell, Simulation
@@ -33,7 +34,6 @@ from latentia.report.simulation import (
     simulation_exhibits,
     simulation_tables,
 )
-from latentia.report.simulation.grid import format_shares
 from latentia.report.text import joined
 
 Content = Literal["rates", "picks", "convergence", "recovery", "parameters", "replications"]

@@ -1,7 +1,8 @@
 """Ready-made designs."""
 
+from latentia.analyses.panel.results import PanelResult
 from latentia.analyses.results import FitResult
-from latentia.analyses.simulation.design import Design, Indicator
+from latentia.analyses.simulation.design import MAX_ANSWERS, MAX_PEOPLE, Design, Indicator
 
 # Padgett and Tipton (2020), Table 1: [class][category]. Printed rows are rescaled to add up to 1.
 _RESPONSES = {
@@ -40,11 +41,18 @@ BUILT_IN = {
 
 def at_own_size(result: FitResult) -> Design:
     """If a model of this result were the truth, how often would each index find it?"""
-    return Design(title="Which index can I trust?", n=[max(result.n, 10)], replications=200)
+    n = min(max(result.n, 10), most_people(result))
+    return Design(title="Which index can I trust?", n=[n], replications=200)
 
 
 def over_sizes(result: FitResult) -> Design:
     """The same at other sample sizes, from far fewer people to four times as many."""
     sizes = (float(f"{result.n * 2.0**power:.2g}") for power in range(-4, 3))
-    n = [min(max(round(size), 30), 1_000_000) for size in sizes]
+    n = [min(max(round(size), 30), most_people(result)) for size in sizes]
     return Design(title="How many people would I need?", n=n, replications=100)
+
+
+def most_people(result: FitResult) -> int:
+    """In a simulated data set with its items and waves."""
+    n_waves = len(result.waves) if isinstance(result, PanelResult) else 1
+    return min(MAX_ANSWERS // (len(result.items) * n_waves), MAX_PEOPLE)

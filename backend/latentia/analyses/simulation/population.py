@@ -1,5 +1,6 @@
 """The truth of a study, and samples from it."""
 
+import hashlib
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import NamedTuple, Self
@@ -19,11 +20,14 @@ from latentia.data.dataset import Dataset
 from latentia.data.panel import PanelResponses
 from latentia.data.responses import Responses
 from latentia.data.selection import Item
+from latentia.data.wording import quote
 from latentia.engine.answers import Answers
 from latentia.engine.derivatives import point_of
 from latentia.engine.lanes import Floats, Integers
 from latentia.engine.model import Model
 from latentia.engine.patterns import distinct_rows
+from latentia.engine.starts import generic_theta
+from latentia.errors import InputError
 
 MOST_KINDS = 5000  # of gaps: more would only make every task heavier
 
@@ -50,6 +54,9 @@ class Outline(NamedTuple):
         pooled = Responses(items, codes, values, counts, counts, counts, None, nobody, [])
         if not isinstance(spec, PanelSpec):
             return sample_of(replace(pooled, codes=codes[:, 0], values=values[:, 0]), spec)
+        for group, name in enumerate(self.groups):
+            if group not in groups:
+                raise InputError(f"Nobody in the sample was in the group {quote(name)}.")
         responses = PanelResponses(
             **vars(pooled),
             group=groups,
@@ -91,6 +98,8 @@ class Population:
         spec = sample.spec.model_copy(update=simple)
         outline = Outline(spec, [], [])
         if isinstance(responses, PanelResponses):
+            # The design says how to search, and starting values may name states that it lacks.
+            spec = spec.model_copy(update={"start": []})
             outline = Outline(spec, responses.waves, responses.groups)
         # What is fixed, or on a boundary, has no interval to judge.
         is_free = np.concatenate([abs(each.slopes).sum(axis=1) > 1e-6 for each in found])
@@ -118,6 +127,29 @@ class Population:
             stored = _panel_model(stored, design)
         outline = Outline(spec, waves, [])
         return cls.of(outline.sample(items, _every_answer(given, design.waves), spec), stored)
+
+    @property
+    def n_answers(self) -> int:
+        """Of a person who gives them all."""
+        return len(self.items) * max(len(self.outline.waves), 1)
+
+    @property
+    def digest(self) -> str:
+        """Of what theta leaves open: its units, the items, and the kinds of group and gaps."""
+        kinds, scales = self.model.answers, self.model.measurement.continuous.scales
+        items = [item.model_dump_json(exclude={"label"}) for item in self.items]
+        arrays = [each.tolist() for each in (*self.chosen, kinds.groups)]
+        units = [f"{each:.10g}" for each in scales.ravel()]
+        text = repr((items, arrays, units, self.outline.waves, self.outline.groups))
+        return hashlib.sha256(text.encode() + kinds.gaps.tobytes()).hexdigest()
+
+    def assortment(self, n: int) -> Answers:
+        """People of every kind, who give every answer that the model allows, however rare."""
+        n_kinds = len(self.model.answers.counts)
+        like = np.resize(np.arange(n_kinds), max(n, n_kinds))
+        theta = generic_theta(self.model, 0)
+        theta[self.model.effect_rows] = 0  # they start from the model's own answers, all blank
+        return self.model.simulate(theta, like, np.random.default_rng(0))
 
     def draw(self, n: int, missing: float, rng: np.random.Generator) -> Answers:
         """In the model's own categories. Someone who loses every answer is left out."""

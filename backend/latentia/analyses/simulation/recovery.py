@@ -3,16 +3,18 @@
 from dataclasses import replace
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 from scipy.optimize import linear_sum_assignment
 
 from latentia.analyses.estimates import assess
 from latentia.analyses.kinds import KINDS
 from latentia.analyses.panel.ordering import obeys
+from latentia.analyses.panel.spec import PanelSpec
 from latentia.analyses.quantities import Label
 from latentia.analyses.sample import Sample
 from latentia.analyses.simulation.population import Population
 from latentia.engine.lanes import Floats
+from latentia.engine.markov import Markov
 from latentia.engine.search import Solution
 from latentia.inference.criteria import relative_entropy
 from latentia.inference.information import Information
@@ -22,6 +24,8 @@ EXACT = 1e-6
 
 
 class Recovered(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)  # a journal could not be read past one
+
     accuracy: float
     entropy: float | None
     errors: list[float]  # [parameter of the population]: the estimate less the truth
@@ -45,6 +49,30 @@ def match(sample: Sample, solution: Solution, truth: Floats) -> tuple[Solution, 
     return replace(solution, theta=theta), states[..., source]
 
 
+def match_chains(solution: Solution, population: Population) -> Solution:
+    """With the copies of a panel's first chain in the order nearest to the true shares and steps.
+
+    Their usual order is by size, which swaps chains of about one size from sample to sample.
+    """
+    model, true, spec = solution.model, population.model, population.outline.spec
+    if not (isinstance(spec, PanelSpec) and spec.chains > 1):
+        return solution
+    assert isinstance(model, Markov)  # it is a panel's
+    assert isinstance(true, Markov)
+    ours = _by_chain(model, solution.theta)[: spec.chains]
+    theirs = _by_chain(true, population.theta)[: spec.chains]
+    into = np.arange(model.layout.n_chains)
+    into[: spec.chains] = linear_sum_assignment(((ours[:, None] - theirs) ** 2).sum(axis=2))[1]
+    states = np.arange(model.n_classes)
+    theta = model.adopt(solution.theta.copy(), model, solution.theta, states, into)
+    return replace(solution, theta=theta) if obeys(model, theta) else solution
+
+
+def _by_chain(model: Markov, theta: Floats) -> Floats:
+    """[chain, cell]: the shares of people who take each of its steps."""
+    return model.layout.marginals(theta).swapaxes(0, 1).reshape(model.layout.n_chains, -1)
+
+
 def recover(
     sample: Sample,
     solution: Solution,
@@ -58,6 +86,8 @@ def recover(
     states, truth = states.reshape(len(weights), -1), truth.reshape(len(weights), -1)
     right = truth[np.arange(len(truth)), states.argmax(axis=1)]
     estimates = _estimates(sample, information) if information else {}
+    if not _has_the_baselines(sample, population):
+        estimates = {label: e for label, e in estimates.items() if label.kind != "association"}
     discrete = {item.name: item.categories for item in sample.discrete}
     errors, marks = [], ""
     for label, true in population.values.items():
@@ -76,6 +106,19 @@ def recover(
         entropy=relative_entropy(states, weights),
         errors=errors,
         marks=marks,
+    )
+
+
+def _has_the_baselines(sample: Sample, population: Population) -> bool:
+    """An association is measured against its items' first categories, so it is another number
+    where one of those is merged or unchosen."""
+    items = (item for item in population.items if item.treat != "continuous")
+    true = {i.name: i.categories[c[0]] for i, c in zip(items, population.chosen, strict=True)}
+    linked = {name for pair in sample.spec.dependent for name in pair}
+    return all(
+        sample.categories(j)[0] == true[item.name]
+        for j, item in enumerate(sample.discrete)
+        if item.name in linked and item.treat != "ordinal"
     )
 
 

@@ -1,8 +1,9 @@
 """One replication: simulate a data set, fit it in each way, and see what the indices choose."""
 
+import math
 import time
 import zlib
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from latentia.analyses.results import ClassModel
 from latentia.analyses.sample import Sample
 from latentia.analyses.simulation.design import Condition, Design, Index
 from latentia.analyses.simulation.population import Population
-from latentia.analyses.simulation.recovery import Recovered, match, recover
+from latentia.analyses.simulation.recovery import Recovered, match, match_chains, recover
 from latentia.analyses.simulation.treatments import Treatment
 from latentia.engine.climb import CONVERGED
 from latentia.engine.derivatives import point_of
@@ -71,17 +72,26 @@ def replicate(design: Design, setting: Setting, number: int) -> Replication:
     levels = condition.responses, condition.class_shares, condition.n, float(condition.missing)
     rng = np.random.default_rng([design.seed, zlib.crc32(repr(levels).encode()), number])
     answers, seed = population.draw(condition.n, condition.missing, rng), int(rng.integers(2**53))
-    truth = population.model.on(answers).states(population.theta)
+    truth = cache(lambda: population.model.on(answers).states(population.theta))
     outcomes = []
     for treatment, unidentified in zip(treatments, blind, strict=True):
         try:
             ladder = Ladder(design, treatment.sample(answers, seed), unidentified)
-            outcomes.append(ladder.outcome(population, truth))
-        except InputError as error:
+            outcomes.append(ladder.outcome(population, truth()))
+        except (MemoryError, OSError):
+            raise  # These are the machine's, and a later run may do better.
+        except Exception as error:  # The same data would end the study again on every resume.
             models = [Fitted(flag="failed") for _ in design.classes]
             picks = [None] * len(design.criteria)
-            outcomes.append(Outcome(models=models, picks=picks, failure=str(error)))
+            outcomes.append(Outcome(models=models, picks=picks, failure=_reason(error)))
     return Replication(seconds=time.thread_time() - began, outcomes=outcomes)
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    words = " ".join(str(error).split())[:200]
+    return f"Latentia met an unexpected error ({type(error).__name__}: {words})."
 
 
 def _never() -> None:
@@ -149,7 +159,8 @@ class Ladder:
     def outcome(self, population: Population, truth: Floats) -> Outcome:
         recovered = None
         if (rung := self.rungs.get(population.model.n_classes)) and not rung.record.flag:
-            rung.solution, states = match(self.sample, rung.solution, truth)
+            matched, states = match(self.sample, rung.solution, truth)
+            rung.solution = match_chains(matched, population)
             if rung.is_usable:
                 found = rung.solution, rung.information, states
                 recovered = recover(self.sample, *found, population, truth)
@@ -177,7 +188,8 @@ class Ladder:
             return None
         while (larger := self.rungs.get(k + 1)) and larger.is_usable:
             pair = self.rungs[k], larger
-            if (p := self._blrt(*pair) if test == "blrt" else self._vlmr(test, *pair)) is None:
+            p = self._blrt(*pair) if test == "blrt" else self._vlmr(test, *pair)
+            if p is None or math.isnan(p):
                 return None
             larger.record.p[test] = p
             if p > ALPHA:

@@ -6,11 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
+from latentia.analyses.choice import CRITERIA
 from latentia.analyses.fit import VERSION
 from latentia.analyses.membership import fitted_model
 from latentia.analyses.simulation.design import MAX_ANSWERS, Condition, Design
+from latentia.analyses.simulation.designs import most_people
 from latentia.analyses.simulation.population import Origin, Population
-from latentia.analyses.simulation.replicate import Replication, Setting, replicate
+from latentia.analyses.simulation.replicate import ALPHA, Replication, Setting, replicate
 from latentia.analyses.simulation.treatments import Treatment, own_treatment
 from latentia.analyses.spec import MAX_CLASSES
 from latentia.engine.warm_up import warm_up
@@ -21,6 +23,8 @@ from latentia.inference.identification import blind_directions
 from latentia.inference.information import MAX_PARAMETERS
 
 PILOTS, PILOT_N, PILOT_STARTS = 6, 2000, 40
+FEWEST_DRAWS = round(1 / ALPHA) - 1  # with fewer, no p is small enough to add a class
+NO_TESTS = "With these restrictions there is no smaller model to test against, so no test is run."
 
 
 class Study:
@@ -34,11 +38,12 @@ class Study:
                 "design, or a fitted model."
             )
         warm_up()
-        self.notes = _notes(origin) if origin else []
         populations = [Population.fitted(origin)] if origin else [*_populations(design)]
         first = populations[0]
         self.true_classes, self.is_panel = first.model.n_classes, bool(first.outline.waves)
-        self.design = design = _filled(design, populations, origin)
+        self.design = design = _filled(design, populations)
+        _check_treatments(design, populations)
+        self.notes = _notes(origin, first) if origin else []
         self.treats: list[str] = [*design.treat] or [own_treatment(first.items)]
         each = len(design.n) * len(design.missing)
         self.settings: list[Setting] = []
@@ -49,6 +54,10 @@ class Study:
             conditions = design.conditions[i * each : (i + 1) * each]
             self.settings += [Setting(c, population, treatments, blind) for c in conditions]
         self.n_total = len(self.settings) * design.replications
+        if any(self.true_classes in blind for each in self.settings for blind in each.blind):
+            self.notes.append(
+                "Where no amount of such data could identify the true model, it is never chosen."
+            )
 
     @property
     def conditions(self) -> list[Condition]:
@@ -61,7 +70,8 @@ class Study:
         population = self.settings[0].population
         truth = population.outline.spec.model_dump_json(), population.theta.round(8).tolist()
         gaps = population.model.answers.counts.round(8).tolist()
-        return hashlib.sha256(repr((VERSION, design, truth, gaps)).encode()).hexdigest()
+        rest = "" if self.design.responses else population.digest  # or else it is in the design
+        return hashlib.sha256(f"{(VERSION, design, truth, gaps)}{rest}".encode()).hexdigest()
 
     def run(self, units: range) -> list[Replication]:
         """The task: some of its data sets."""
@@ -101,23 +111,52 @@ def _populations(design: Design) -> Iterator[Population]:
             yield Population.designed(design, responses, shares)
 
 
-def _filled(design: Design, populations: list[Population], origin: Origin | None) -> Design:
+def _filled(design: Design, populations: list[Population]) -> Design:
     true, own = populations[0].model.n_classes, populations[0].outline.spec
-    classes = design.classes or [*range(1, min(true + 2, MAX_CLASSES) + 1)]
-    if origin and not design.classes and not populations[0].is_ladder:
-        classes = own.classes
+    if true > MAX_CLASSES:
+        raise InputError(
+            f"The model has {true} states, and the limit in a study is {MAX_CLASSES}. Take a "
+            "smaller one as the truth."
+        )
+    is_ladder = populations[0].is_ladder
+    fewest, most = (1, true + 2) if is_ladder else (own.classes[0], own.classes[-1])
+    classes = design.classes or [*range(fewest, min(most, MAX_CLASSES) + 1)]
     if true not in classes:
         raise InputError(
             f"The population has {true} classes, so no index could find it among {classes[0]} to "
             f"{classes[-1]}. Widen 'classes'."
         )
+    design = design.model_copy(update={"classes": classes})
+    if not is_ladder:
+        if not (criteria := [index for index in design.criteria if index in CRITERIA]):
+            raise InputError(f"{NO_TESTS} Add 'bic' or the like to 'criteria'.")
+        return design.model_copy(update={"criteria": criteria, "blrt": None})
+    if isinstance(design.blrt, int) and design.blrt < FEWEST_DRAWS:
+        raise InputError(
+            f"With 'blrt' at {design.blrt}, no p could be {ALPHA} or less. Give at least "
+            f"{FEWEST_DRAWS} draws."
+        )
+    return design
+
+
+def _check_treatments(design: Design, populations: list[Population]) -> None:
+    """A treatment that changed nothing would put its name on another model's results."""
     if not design.treat and len({own_treatment(each.items) for each in populations}) > 1:
         raise InputError("The populations differ in their kinds of item. Say how to 'treat' them.")
-    return design.model_copy(update={"classes": classes})
+    most = max(len(item.categories) for each in populations for item in each.items)
+    if not most and (others := [name for name in design.treat if name != "continuous"]):
+        raise InputError(
+            f"Every item is continuous, so none can be {others[0]}. Leave that out of 'treat'."
+        )
+    for group in design.merge if "merged" in design.treat else []:
+        if len(set(group)) < 2 or max(group) > most:
+            raise InputError(
+                f"'merge' cannot be {group}. Give two or more places from 1 to {most}."
+            )
 
 
 def _check_size(design: Design, population: Population) -> None:
-    size = max(design.n) * len(population.items) * max(len(population.outline.waves), 1)
+    size = max(design.n) * population.n_answers
     if size > MAX_ANSWERS:
         raise InputError(
             f"A data set would hold {size:,} answers, and the limit is {MAX_ANSWERS:,}. Use a "
@@ -127,21 +166,24 @@ def _check_size(design: Design, population: Population) -> None:
 
 def _blind(population: Population, treatment: Treatment) -> set[int]:
     """It depends only on the kinds of answer, so one large sample settles it for all."""
-    sample, found = (
-        treatment.sample(population.draw(PILOT_N, 0, np.random.default_rng(0)), 0),
-        set(),
-    )
-    for k in reversed(sample.spec.classes):
-        model = sample.model(k)
+    answers, found = population.assortment(min(PILOT_N, MAX_ANSWERS // population.n_answers)), set()
+    try:
+        sample = treatment.sample(answers, 0)
+        models = [sample.model(k) for k in reversed(treatment.spec.classes)]
+    except InputError as error:
+        if treatment.name == own_treatment(population.items):
+            raise
+        raise InputError(f"The items cannot be treated as {treatment.name}. {error}") from None
+    for model in models:
         if model.map.n_parameters <= MAX_PARAMETERS:
             if blind_directions(model, lambda: None):
-                found.add(k)
+                found.add(model.n_classes)
             elif not population.outline.waves:
                 break
     return found
 
 
-def _notes(origin: Origin) -> list[str]:
+def _notes(origin: Origin, population: Population) -> list[str]:
     spec, stored = origin.result.spec, fitted_model(origin.result.models, origin.n_classes)
     notes = [f"The model that is taken as true has a fault. {f.message}" for f in stored.flags]
     notes.append(
@@ -150,4 +192,8 @@ def _notes(origin: Origin) -> list[str]:
     )
     if spec.weight or spec.cluster:
         notes.append("The samples are simple random ones, without your weights or clusters.")
+    if origin.result.n > (most := most_people(origin.result)):
+        notes.append(f"A simulated sample can have at most {most:,} people, fewer than yours.")
+    if not population.is_ladder:
+        notes.append(NO_TESTS)
     return notes

@@ -31,6 +31,11 @@ class Treatment:
             if item.treat != "continuous":
                 item, places = self._read(item, design)
                 reading = np.r_[places[next(chosen)], np.nan if item.treat == "continuous" else -1]
+                if name == "merged" and not np.ptp(reading[:-1]):
+                    raise InputError(
+                        f"Merging would leave {quote(item.name)} with only one answer. Name other "
+                        "categories under 'merge'."
+                    )
             self.items.append(item)
             self.readings.append(reading)
         own = population.outline.spec
@@ -68,7 +73,9 @@ class Treatment:
         is_number = np.array([item.treat == "continuous" for item in self.items])
         for item, column in zip(self.items, columns, strict=True):
             given = column[~np.isnan(column) if item.treat == "continuous" else column >= 0]
-            if not len(given) or given.min() == given.max():
+            if not len(given):
+                raise InputError(f"Nobody answered {quote(item.name)}.")
+            if given.min() == given.max():
                 raise InputError(f"Everyone gave the same answer to {quote(item.name)}.")
         answers = answers._replace(
             codes=table[..., ~is_number].astype(np.int16), values=table[..., is_number]

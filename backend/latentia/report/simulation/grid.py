@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
-from latentia.analyses.simulation.design import Condition
+from latentia.analyses.simulation.design import Condition, format_missing, format_shares
 from latentia.analyses.simulation.results import Cell as StudyCell
 from latentia.analyses.simulation.results import Rate, Simulation
 from latentia.report.colours import HEAT, WHITE, blend
@@ -12,6 +12,7 @@ from latentia.report.table import Cell, Column
 from latentia.report.text import NOT_APPLICABLE, format_share, sentence_case
 
 ENOUGH = 0.8  # as for the power of a test
+FEWEST_REPLICATIONS = 16  # with fewer, even a perfect record's interval reaches below that
 
 TREATMENTS = {
     "categorical": "Each answer has a probability of its own in each class.",
@@ -23,7 +24,7 @@ TREATMENTS = {
 _FACTORS: dict[str, tuple[str, Callable[[Condition], str]]] = {
     "responses": ("Responses", lambda c: c.responses),
     "class_shares": ("Class shares", lambda c: format_shares(c.class_shares)),
-    "missing": ("Missing", lambda c: f"{100 * c.missing:g}%"),
+    "missing": ("Missing", lambda c: format_missing(c.missing)),
     "n": ("People", lambda c: str(c.n)),
 }
 
@@ -114,10 +115,6 @@ def index_column(index: str) -> Column:
 
 def _fit_column(index: str) -> Column:
     return COLUMNS.get(index) or COLUMNS[f"{index}_p"]
-
-
-def format_shares(shares: Sequence[float]) -> str:
-    return "/".join(f"{share:.6g}".removeprefix("0") for share in shares)
 
 
 def format_rate(share: float) -> str:

@@ -7,13 +7,12 @@ from pathlib import Path
 import pandas as pd
 
 from latentia.analyses.choice import CRITERIA
-from latentia.analyses.simulation.design import MAX_CONDITIONS
+from latentia.analyses.simulation.design import MAX_CONDITIONS, format_shares
 from latentia.analyses.simulation.journal import read_journal
 from latentia.analyses.simulation.results import Simulation
 from latentia.analyses.simulation.study import Study
 from latentia.inference.criteria import information_criteria
 from latentia.report.csv_export import csv_chunks
-from latentia.report.simulation.grid import format_shares
 
 _TYPES = {
     **dict.fromkeys(["condition", "responses", "class_shares"], "str"),

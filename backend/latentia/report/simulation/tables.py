@@ -105,7 +105,7 @@ def convergence_table(grid: Grid) -> Table:
     return Table(
         title="Convergence",
         note="A replication with a model that fails is never dropped: every share counts it. A "
-        "model with more parameters than the answers allow is not fitted, so does not converge.",
+        "model with more parameters than the answers allow is skipped, and is left aside here.",
         columns=[*labels, n, *grid.treat_columns(converged), *grid.treat_columns(failed)],
         rows=rows,
         n_labels=len(labels),

@@ -9,6 +9,7 @@ from latentia.data.wording import counted
 from latentia.report.simulation.grid import (
     AWAITED,
     ENOUGH,
+    FEWEST_REPLICATIONS,
     Grid,
     factor_columns,
     format_rate,
@@ -20,6 +21,7 @@ from latentia.report.text import NOT_APPLICABLE, class_count, joined, sentence_c
 
 _ENOUGH = f"{ENOUGH:.0%}"
 _MISTAKES = "too few classes", "too many classes", "no choice"
+_TOO_EARLY = f"It takes at least {FEWEST_REPLICATIONS} replications to judge an index."
 
 
 def verdict_table(grid: Grid) -> Table:
@@ -58,7 +60,9 @@ def verdict(grid: Grid) -> list[str]:
     sentences.append(f"The population has {class_count(true)}.")
     if len(classes) == 1:
         sentences.append("No other number was fitted, so the indices had nothing to choose from.")
-    elif simulation.n_done >= len(grid.conditions):
+    elif _is_early(grid):
+        sentences.append(_TOO_EARLY)
+    else:
         sentences += [_judgement(grid, treat) for treat in grid.treats]
         sentences += _doubt(grid)
         if true == classes[-1]:
@@ -67,8 +71,14 @@ def verdict(grid: Grid) -> list[str]:
             sentences.append("No smaller model was fitted, so no index could choose too few.")
     if n_failed := sum(each.n_failed for each in simulation.convergence):
         times = counted(n_failed, "time")
+        reason = next(filter(None, (each.first_failure for each in simulation.convergence)))
         sentences.append(f"Fitting failed {times}, and those replications count too.")
+        sentences.append(f"One reason: {reason}")
     return sentences + simulation.notes
+
+
+def _is_early(grid: Grid) -> bool:
+    return grid.simulation.n_done < FEWEST_REPLICATIONS * len(grid.conditions)
 
 
 def size_table(grid: Grid) -> Table | None:
@@ -89,7 +99,9 @@ def size_table(grid: Grid) -> Table | None:
         title="People needed",
         note=f"The smallest of the sizes tried from which an index is right at least {_ENOUGH} of "
         f"the time, there and at every larger size. A dash means that it falls short with "
-        f"{grid.sizes[-1]:,} people, the most that were tried.",
+        f"{grid.sizes[-1]:,} people, the most that were tried."
+        + f" {_TOO_EARLY}"
+        * _is_early(grid),
         columns=labels + [index_column(index) for index in grid.indices],
         rows=rows,
         n_labels=len(labels),
@@ -113,9 +125,9 @@ def _size_cell(grid: Grid, curve: list[Condition], treat: str, index: str) -> Ce
 def _judgement(grid: Grid, treat: str) -> str:
     needed = {index: size_needed(grid, grid.conditions, treat, index) for index in grid.indices}
     worst = {i: min(rate.correct for rate in grid.across(treat, i)) for i in grid.indices}
-    trusted = sorted((i for i in grid.indices if needed[i]), key=lambda i: -worst[i])
+    passed = sorted((i for i in grid.indices if needed[i]), key=lambda i: -worst[i])
     everywhere = " in every condition" * bool(grid.others)
-    if not trusted:
+    if not passed:
         if len(grid.sizes) > 1:
             everywhere += f" with {grid.sizes[-1]:,} people, the most that were tried"
         text = f"no index finds that number at least {_ENOUGH} of the time{everywhere}."
@@ -123,16 +135,19 @@ def _judgement(grid: Grid, treat: str) -> str:
         steps = [
             f"{_names(same)} from {n:,} people" + " (the fewest tried)" * (n == grid.sizes[0])
             for n in grid.sizes
-            if (same := [i for i in trusted if needed[i] == n])
+            if (same := [i for i in passed if needed[i] == n])
         ]
         text = f"that number is found at least {_ENOUGH} of the time{everywhere} by "
         text += f"{'; by '.join(steps)}."
     else:
-        each = "each finds" if trusted[1:] else "it finds"
-        least = "at least " * bool(trusted[1:] or everywhere)
-        rate = worst[trusted[-1]]
+        sure = [i for i in passed if all(r.lower >= ENOUGH for r in grid.across(treat, i))]
+        named = sure or passed
+        each = "each finds" if named[1:] else "it finds"
+        least = "at least " * bool(named[1:] or everywhere)
+        rate = worst[named[-1]]
         often = "every time" if rate == 1 else f"{least}{format_rate(rate)} of the time"
-        text = f"trust {_names(trusted)}: {each} that number {often}{everywhere}."
+        advice = f"trust {_names(named)}" if sure else f"so far {_names(named)} may do"
+        text = f"{advice}: {each} that number {often}{everywhere}."
     text = f"{_with(treat)}, {text}" if grid.treat_column else sentence_case(text)
     return " ".join([text, *_warnings(grid, treat, [i for i in grid.indices if not needed[i]])])
 
