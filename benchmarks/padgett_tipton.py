@@ -15,10 +15,10 @@ PAPER, REPLICATIONS = BUILT_IN["padgett-tipton"], 200
 FIRST_SHARES = {"class_shares": PAPER.class_shares[:1]}
 
 
-def depth(treat: str, n: int) -> None:
-    print(f"\nControl, .45/.40/.15, n = {n}, {treat}: the rates by the search's starts")
+def depth(responses: str, treat: str, n: int) -> None:
+    print(f"\n{responses}, .45/.40/.15, n = {n}, {treat}: the rates by the search's starts")
     one = PAPER.model_copy(
-        update=FIRST_SHARES | {"responses": {"control": PAPER.responses["control"]}}
+        update=FIRST_SHARES | {"responses": {responses: PAPER.responses[responses]}}
     )
     for starts, finished in (1, 1), (4, 4), (20, 4), (160, 32):
         search = {"starts": starts, "finished": finished, "replications": REPLICATIONS}
@@ -65,7 +65,7 @@ def smaller_model() -> None:
 
 
 if __name__ == "__main__":
-    depth("categorical", 1500)
-    depth("continuous", 500)
+    depth("unendorsed", "categorical", 1500)
+    depth("control", "continuous", 500)
     with one_blas_thread():
         smaller_model()

@@ -1,5 +1,7 @@
 """The search's promises, and the marks on models that must not be chosen."""
 
+from functools import partialmethod
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -122,7 +124,7 @@ def test_a_class_that_adds_nothing_is_marked():
 
 
 def test_running_out_of_steps_is_not_convergence(monkeypatch):
-    monkeypatch.setattr(workers, "MAX_STEPS", 3)
+    monkeypatch.setattr(workers.Workers, "run", partialmethod(workers.Workers.run, max_steps=3))
     (model,) = fit(survey(300, [4] * 6), 3, starts=5).models
     assert codes(model) == ["unconverged"]
     assert model.search.n_converged == model.search.n_at_best == 0
