@@ -42,6 +42,7 @@ def test_from_upload_to_named_profiles_that_outlast_a_restart(page, server):
     page.go_back()
     page.reload()
     expect(page.get_by_label("Name of class 1")).to_have_value("Sceptics")
+    page.get_by_role("link", name="Evidence").click()
     expect(profiles(page)).to_contain_text("Sceptics")
 
 
