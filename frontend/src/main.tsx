@@ -15,11 +15,15 @@ import "./styles/export.css";
 import "./styles/lab.css";
 
 import { QueryClientProvider } from "@tanstack/preact-query";
-import { render } from "preact";
+import { options, render } from "preact";
 import { LocationProvider } from "preact-iso";
 import { App } from "./App";
 import { loadPlotly } from "./plotly";
 import { queryClient } from "./queries";
+
+// Effects would otherwise wait for the next frame. A mutation takes its function in an effect, so
+// a quick action after a change would run with the earlier settings.
+options.requestAnimationFrame = (runEffects) => queueMicrotask(runEffects);
 
 render(
   <QueryClientProvider client={queryClient}>
